@@ -87,18 +87,23 @@ impl<'a, M: Machine> Solver<'a, M> {
 
     const STATE_BYTES: usize = size_of::<(M::State, Means<M>, Option<M::Choice>, u32)>();
 
+    /// Refuses a machine that is known to be past the budget, without solving anything.
+    pub fn fits(&self) -> Result<(), Stop> {
+        self.stop.map_or(Ok(()), Err)
+    }
+
     /// What each measure is expected to gain from `state` on; infinite if it grows for ever.
     pub fn means(&mut self, state: M::State) -> Result<Means<M>, Stop> {
         let mut way = Way::default();
         self.follow(&mut way, state, 1.0);
-        self.stop.map_or(Ok(way.means), Err)
+        self.fits().map(|()| way.means)
     }
 
     /// What each option of the decision at `state` leads to.
     pub fn outlooks(&mut self, state: M::State) -> Result<Vec<Outlook<M>>, Stop> {
         let (machine, mut outlooks) = (self.machine, Vec::new());
         machine.options(state, |choice| outlooks.push(Outlook { choice, means: self.choose(state, choice).means }));
-        self.stop.map_or(Ok(outlooks), Err)
+        self.fits().map(|()| outlooks)
     }
 
     /// The solver's answer to a decision that [`Solver::means`] has reached.

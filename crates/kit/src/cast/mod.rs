@@ -1,0 +1,332 @@
+//! A machine at the table: its words, its sheets and its interruptions.
+
+mod advice;
+mod live;
+mod prompt;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use spellwright_engine::{Budget, Machine, Means, Measure, Rolled, Who};
+
+pub use self::{
+    advice::{Advice, Figure, Forecast, OptionAdvice},
+    prompt::{CastView, OptionView, RollView},
+};
+use crate::{Filled, Form, Goals, Id, Line, Moment, Move, Refusal, Result, Saved, Scene, Widget, words};
+
+type State<C> = <<C as Cast>::Machine as Machine>::State;
+type Choice<C> = <<C as Cast>::Machine as Machine>::Choice;
+type Reading<C> = <<C as Cast>::Machine as Machine>::Reading;
+type Fact<C> = <<C as Cast>::Machine as Machine>::Fact;
+
+fn measures<C: Cast>() -> &'static [spellwright_engine::About] {
+    <C::Machine as Machine>::Measure::ALL
+}
+
+/// One cast's particulars: its spell, its targets, the GM's modifiers. It is saved between steps.
+///
+/// It holds no rule that decides an outcome, and copies nothing from another character's sheet.
+pub trait Cast: Serialize + DeserializeOwned + 'static {
+    /// Its name in saved campaigns.
+    const KIND: &'static str;
+    type Machine: Machine;
+
+    fn title(&self) -> String;
+
+    /// Builds the machine from the rules and the sheets as they now stand. A player's scene has no
+    /// sheets for the GM's characters, so this must manage without them.
+    fn machine(&self, scene: &Scene, me: Id) -> Result<Self::Machine>;
+
+    /// Brings the parts of a state that mirror a sheet up to date. It runs before every step.
+    fn refresh(&self, _machine: &Self::Machine, state: State<Self>) -> State<Self> {
+        state
+    }
+
+    /// Refuses the next roll if the caster can no longer make it.
+    fn may_roll(&self, _scene: &mut Scene, _me: Id, _state: State<Self>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Words the roll or decision that is due.
+    fn ask(&self, at: At<'_, Self>) -> Ask;
+
+    fn label(&self, at: At<'_, Self>, choice: Choice<Self>) -> Label;
+
+    /// How it is going so far.
+    fn progress(&self, at: At<'_, Self>) -> Vec<Widget>;
+
+    /// The dice, each modifier and the rule. `at` is the state before the roll.
+    fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading<Self>) -> Line;
+
+    /// Writes a step's fact on the sheets and in the log.
+    fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact<Self>) -> Result<()>;
+
+    /// Forms that may be sent now: interruptions, free answers, the GM's rulings.
+    fn events(&self, _at: At<'_, Self>) -> Vec<Form> {
+        Vec::new()
+    }
+
+    fn event(
+        &mut self,
+        _scene: &mut Scene,
+        _me: Id,
+        _state: State<Self>,
+        _id: &str,
+        _filled: &Filled,
+    ) -> Result<Turn<Self>> {
+        Ok(Turn::Stay)
+    }
+
+    /// Time passes while it is open.
+    fn pass(&mut self, _scene: &mut Scene, _me: Id, _state: State<Self>, _moment: &Moment) -> Result<Turn<Self>> {
+        Ok(Turn::Stay)
+    }
+
+    /// The goals that advice can aim for.
+    fn goals(&self, scene: &Scene) -> Goals;
+
+    /// What is still to come, in plain words.
+    fn outlook(&self, _at: At<'_, Self>, means: &Means<Self::Machine>) -> String {
+        words::outlook(measures::<Self>(), means.as_ref())
+    }
+
+    /// The one figure for a button.
+    fn headline(&self, _at: At<'_, Self>, means: &Means<Self::Machine>) -> String {
+        words::measure(measures::<Self>()[0], means.as_ref()[0])
+    }
+}
+
+/// A cast's present moment.
+pub struct At<'a, C: Cast> {
+    pub scene: &'a Scene,
+    pub me: Id,
+    pub machine: &'a C::Machine,
+    pub state: State<C>,
+}
+
+impl<C: Cast> Clone for At<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C: Cast> Copy for At<'_, C> {}
+
+/// What an event does to the machine.
+pub enum Turn<C: Cast> {
+    Stay,
+    /// Moves to a state, with nothing gained.
+    Go(State<C>),
+    /// Applies a choice, which need not be among the options: this is how interruptions arrive.
+    Choose(Choice<C>),
+    /// Applies a result in place of the roll that is due.
+    Read(Reading<C>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Ask {
+    pub text: String,
+    pub style: Style,
+    /// Who makes a roll.
+    pub roller: Who,
+    /// Waits for an answer even with a single option, or when plain play stands in for the GM.
+    pub waits: bool,
+    /// "Roll on until something matters" passes this step by plain play.
+    pub routine: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// One of a few options.
+    Pick,
+    /// How many of something; every label has an amount.
+    Amount,
+    /// Plain play's option is to roll again, so rolling answers it.
+    GoOn,
+}
+
+impl Ask {
+    pub fn new(text: impl Into<String>) -> Ask {
+        Ask { text: text.into(), style: Style::Pick, roller: Who::Player, waits: false, routine: false }
+    }
+
+    #[must_use]
+    pub fn style(self, style: Style) -> Ask {
+        Ask { style, ..self }
+    }
+
+    #[must_use]
+    pub fn gm_rolls(self) -> Ask {
+        Ask { roller: Who::Gm, ..self }
+    }
+
+    #[must_use]
+    pub fn waits(self, waits: bool) -> Ask {
+        Ask { waits, ..self }
+    }
+
+    #[must_use]
+    pub fn routine(self, routine: bool) -> Ask {
+        Ask { routine, ..self }
+    }
+}
+
+/// An option in words. Say what it comes to: "2 on Burn, leaving 1".
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub text: String,
+    pub amount: Option<i32>,
+}
+
+impl Label {
+    pub fn amount(amount: i32, text: impl Into<String>) -> Label {
+        Label { text: text.into(), amount: Some(amount) }
+    }
+}
+
+impl<T: Into<String>> From<T> for Label {
+    fn from(text: T) -> Label {
+        Label { text: text.into(), amount: None }
+    }
+}
+
+/// How far a cast goes without being asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Pace {
+    /// To the next roll or real decision.
+    #[default]
+    Step,
+    /// Until something matters.
+    RollOn,
+    /// To the end, by plain play.
+    Auto,
+}
+
+/// A half-finished cast, as it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OpenCast {
+    pub kind: String,
+    pub title: String,
+    /// The edition of the rules that it began under.
+    pub rules: i64,
+    pub secret: bool,
+    pub particulars: Saved,
+    pub state: Saved,
+    pub measures: IndexMap<String, i64>,
+    /// Each measure's mean under plain play as it began; empty if that was too much work.
+    pub expected: IndexMap<String, f64>,
+}
+
+/// A cast that has ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Finished {
+    pub character: Id,
+    pub system: String,
+    pub kind: String,
+    pub title: String,
+    pub measures: IndexMap<String, i64>,
+    /// Each measure's mean under plain play as it began. For the GM only, as it may rest on secrets.
+    pub expected: IndexMap<String, f64>,
+}
+
+type Advise = fn(&Scene, Id, Option<&str>, &Budget) -> Result<Option<Advice>>;
+
+/// A [`Cast`] with its types hidden.
+#[derive(Clone, Copy)]
+pub struct CastKind {
+    pub kind: &'static str,
+    pub measures: &'static [spellwright_engine::About],
+    step: fn(&mut Scene, Id, &Move, Pace) -> Result<()>,
+    pass: fn(&mut Scene, Id, &Moment) -> Result<()>,
+    view: fn(&Scene, Id) -> Result<CastView>,
+    forecast: fn(&Scene, Id, &Budget) -> Result<Option<Forecast>>,
+    advise: Advise,
+}
+
+impl CastKind {
+    pub fn of<C: Cast>() -> CastKind {
+        CastKind {
+            kind: C::KIND,
+            measures: measures::<C>(),
+            step: live::step::<C>,
+            pass: live::pass::<C>,
+            view: prompt::view::<C>,
+            forecast: advice::forecast::<C>,
+            advise: advice::advise::<C>,
+        }
+    }
+}
+
+pub(crate) use live::open;
+
+pub(crate) fn step(scene: &mut Scene, me: Id, what: &Move, pace: Pace) -> Result<()> {
+    let cast = scene.open_cast(me)?;
+    (scene.done.title, scene.done.secret) =
+        (format!("{}: {}", scene.name(me), cast.title), scene.done.secret || cast.secret);
+    change(scene, me, |scene, kind| (kind.step)(scene, me, what, pace))
+}
+
+pub(crate) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
+    let Some(cast) = scene.table.casts.get(&me) else { return Ok(()) };
+    let (secret, said) = (cast.secret || scene.is_hidden(me), scene.done.lines.len());
+    change(scene, me, |scene, kind| (kind.pass)(scene, me, moment))?;
+    scene.done.lines[said..].iter_mut().for_each(|line| line.gm_only |= secret);
+    Ok(())
+}
+
+/// Runs `work` under the rules that the cast began under.
+fn change(scene: &mut Scene, me: Id, work: impl FnOnce(&mut Scene, CastKind) -> Result<()>) -> Result<()> {
+    let (kind, rules) = scene.kind_and_rules(me)?;
+    let current = std::mem::replace(&mut scene.rules, rules);
+    let outcome = work(scene, kind);
+    scene.rules = current;
+    outcome
+}
+
+impl Scene {
+    fn open_cast(&self, me: Id) -> Result<&OpenCast> {
+        self.table
+            .casts
+            .get(&me)
+            .ok_or_else(|| Refusal::new(format!("{} has no cast open; begin one first", self.name(me))))
+    }
+
+    fn kind_and_rules(&self, me: Id) -> Result<(CastKind, crate::Rules)> {
+        let (cast, kinds) = (self.open_cast(me)?, self.game_of(me)?.casts());
+        let kind = crate::names::find("kind of cast", &cast.kind, kinds.iter().map(|kind| (kind.kind, *kind)))?;
+        let earlier = self.earlier_rules.iter().find(|rules| rules.edition == cast.rules);
+        Ok((kind, earlier.unwrap_or(&self.rules).clone()))
+    }
+
+    fn look<T>(&self, me: Id, work: impl FnOnce(&Scene, CastKind) -> Result<T>) -> Result<T> {
+        let (kind, rules) = self.kind_and_rules(me)?;
+        if rules.edition == self.rules.edition { work(self, kind) } else { work(&Scene { rules, ..self.copy() }, kind) }
+    }
+
+    /// What a character's open cast is asking for.
+    pub fn cast_view(&self, me: Id) -> Result<CastView> {
+        self.look(me, |scene, kind| (kind.view)(scene, me))
+    }
+
+    /// The odds of the rest of an open cast under plain play. `None` if odds are off or past the budget.
+    pub fn forecast(&self, me: Id, budget: &Budget) -> Result<Option<Forecast>> {
+        if !self.table.settings.odds {
+            return Ok(None);
+        }
+        self.look(me, |scene, kind| (kind.forecast)(scene, me, budget))
+    }
+
+    /// Advice on the player's decision, for the named goal or else the first. `None` if advice is
+    /// off or past the budget, or there is nothing to choose.
+    pub fn advice(&self, me: Id, goal: Option<&str>, budget: &Budget) -> Result<Option<Advice>> {
+        if !self.table.settings.advice {
+            return Ok(None);
+        }
+        self.look(me, |scene, kind| (kind.advise)(scene, me, goal, budget))
+    }
+}

@@ -1,0 +1,128 @@
+//! What every character has, whatever their system.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+
+use crate::{Offer, Refusal, Result, Until, names};
+
+/// A character's number in one campaign. It survives renaming, and is never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Id(pub i64);
+
+/// A system's own data, kept as JSON until that system asks for it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Saved(#[schemars(with = "serde_json::Value")] Arc<RawValue>);
+
+impl Saved {
+    pub fn of(value: &impl Serialize) -> Saved {
+        Saved(serde_json::value::to_raw_value(value).expect("game data has only string keys").into())
+    }
+
+    pub fn open<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.0.get()).map_err(|fault| Refusal::new(format!("saved data does not fit: {fault}")))
+    }
+}
+
+impl PartialEq for Saved {
+    fn eq(&self, other: &Saved) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Character {
+    pub name: String,
+    pub system: String,
+    pub sheet: Saved,
+    pub items: Vec<Item>,
+    pub effects: Vec<Effect>,
+    pub notes: String,
+    /// Their last few casts, latest first, to repeat with one tap.
+    pub recent: Vec<Offer>,
+    /// The GM's own: players see the name and nothing else.
+    pub hidden: bool,
+    pub retired: bool,
+    pub sample: bool,
+}
+
+/// Something carried, which anyone can hold, use or hand over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    pub name: String,
+    pub note: String,
+    pub count: i32,
+    /// What is counted, in the singular: `dose`, `charge`, `scroll`.
+    pub unit: String,
+    /// How long using one stays listed as an effect, if at all.
+    pub lasts: Option<Until>,
+}
+
+/// Something that stays on a sheet until it ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Effect {
+    pub name: String,
+    pub note: String,
+    pub until: Until,
+    /// Amounts that a system's rules read, such as `defense` or `strikes`.
+    pub marks: BTreeMap<String, i32>,
+}
+
+impl Effect {
+    pub fn new(name: impl Into<String>, note: impl Into<String>, until: Until) -> Effect {
+        Effect { name: name.into(), note: note.into(), until, marks: BTreeMap::new() }
+    }
+
+    #[must_use]
+    pub fn marking(mut self, mark: &str, amount: i32) -> Effect {
+        self.marks.insert(mark.into(), amount);
+        self
+    }
+}
+
+impl Character {
+    pub fn new(name: &str, system: &str, sheet: Saved) -> Character {
+        Character {
+            name: name.into(),
+            system: system.into(),
+            sheet,
+            items: Vec::new(),
+            effects: Vec::new(),
+            notes: String::new(),
+            recent: Vec::new(),
+            hidden: false,
+            retired: false,
+            sample: false,
+        }
+    }
+
+    /// The sum of one mark over the effects in force.
+    pub fn mark(&self, mark: &str) -> i32 {
+        self.effects.iter().filter_map(|effect| effect.marks.get(mark)).fold(0, |sum, n| sum.saturating_add(*n))
+    }
+
+    /// Adds to the pile of the same thing, or starts one.
+    pub fn receive(&mut self, item: Item) {
+        let alike = |held: &&mut Item| {
+            names::same(&held.name, &item.name)
+                && (&held.note, &held.unit, held.lasts) == (&item.note, &item.unit, item.lasts)
+        };
+        match self.items.iter_mut().find(alike) {
+            Some(held) => held.count = held.count.saturating_add(item.count),
+            None => self.items.push(item),
+        }
+    }
+
+    /// Takes up to `count` from the pile at `at`.
+    pub fn take(&mut self, at: usize, count: i32) -> Item {
+        let taken = Item { count: count.min(self.items[at].count), ..self.items[at].clone() };
+        self.items[at].count -= taken.count;
+        self.items.retain(|item| item.count > 0);
+        taken
+    }
+}

@@ -1,0 +1,160 @@
+//! Making, editing, renaming and retiring characters.
+
+use spellwright_engine::Who;
+
+use crate::{Action, Character, Field, Filled, Form, Game, Id, Result, Scene, Widget, refuse, words};
+
+pub(crate) fn create(game: &'static dyn Game) -> Action {
+    let form = move |scene: &Scene| {
+        let hidden = (scene.actor == Who::Gm).then(hidden_field);
+        let fields =
+            [Field::text("name", "Name")].into_iter().chain(game.sheet_fields(&scene.rules, None)).chain(hidden);
+        Ok(Form::new(format!("New character: {}", game.info().title), fields).help(game.info().blurb))
+    };
+    Action::table(&format!("new-{}", game.info().key), form, move |scene, filled| {
+        let (name, hidden) = (filled.text("name"), filled.flag("hidden"));
+        let sheet = game.make_sheet(scene, None, filled)?;
+        scene.add(Character { hidden, ..Character::new(name, game.info().key, sheet) })?;
+        scene.done.secret |= hidden;
+        scene.say(format!("{name} joins the table ({}).", game.info().title));
+        Ok(())
+    })
+}
+
+fn hidden_field() -> Field {
+    Field::flag("hidden", "The GM's character").help("Players see the name and nothing else.").rare()
+}
+
+pub(super) fn actions() -> Vec<Action> {
+    let personal = [
+        Action::new("edit", edit_form, edit),
+        Action::new(
+            "rename",
+            |scene, me| Ok(Form::new("Rename", [Field::text("name", "New name").default(scene.name(me))])),
+            rename,
+        ),
+        Action::new(
+            "notes",
+            |scene, me| Ok(Form::new("Notes", [Field::note("text", "Notes").default(&scene.character(me)?.notes)])),
+            notes,
+        ),
+        Action::new(
+            "hide",
+            |scene, me| {
+                Ok(Form::new("Hide or reveal", [Field { rare: false, ..hidden_field() }.default(!scene.is_hidden(me))])
+                    .gm())
+            },
+            hide,
+        ),
+        Action::new(
+            "retire",
+            |scene, me| Ok(retire_form().when(!scene.character(me)?.retired)),
+            |scene, me, _| retire(scene, me, true),
+        ),
+        Action::new(
+            "return",
+            |scene, me| Ok(Form::new("Return to play", []).when(scene.character(me)?.retired)),
+            |scene, me, _| retire(scene, me, false),
+        ),
+    ];
+    let has_samples = |scene: &Scene| scene.table.characters.values().any(|character| character.sample);
+    let table = [
+        Action::table(
+            "demo",
+            |scene| Ok(Form::new("Add the sample casters", []).gm().when(scene.table.characters.is_empty())),
+            demo,
+        ),
+        Action::table(
+            "remove-samples",
+            move |scene| Ok(Form::new("Remove the sample casters", []).gm().when(has_samples(scene))),
+            remove_samples,
+        ),
+    ];
+    personal.into_iter().map(Action::for_anyone).chain(table).collect()
+}
+
+fn retire_form() -> Form {
+    Form::new("Retire", []).help("Takes them out of play. The sheet is kept, and they can return.")
+}
+
+fn edit_form(scene: &Scene, me: Id) -> Result<Form> {
+    let fields = scene.game_of(me)?.sheet_fields(&scene.rules, Some(scene.character(me)?));
+    let any = !fields.is_empty();
+    Ok(Form::new("Edit the sheet", fields).when(any))
+}
+
+fn edit(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let game = scene.game_of(me)?;
+    let lines = |scene: &Scene| -> Result<Vec<String>> {
+        let drawn = game.draw(scene, me)?.iter().map(Widget::to_string).collect::<Vec<_>>().join("\n");
+        Ok(drawn.lines().map(|line| line.trim().to_owned()).collect())
+    };
+    let (before, old) = (lines(scene)?, scene.character(me)?.sheet.clone());
+    scene.character_mut(me)?.sheet = game.make_sheet(scene, Some(&old), filled)?;
+    let changed: Vec<String> = lines(scene)?.into_iter().filter(|line| !before.contains(line)).collect();
+    let how = if changed.is_empty() { String::new() } else { format!(" {}.", changed.join("; ")) };
+    scene.say(format!("{}'s sheet is edited.{how}", scene.name(me)));
+    Ok(())
+}
+
+fn rename(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let name = filled.text("name");
+    scene.check_name(name, Some(me))?;
+    scene.say(format!("{} is now called {name}.", scene.name(me)));
+    let character = scene.character_mut(me)?;
+    // A sample that someone has renamed is theirs, and must outlive the other samples.
+    (character.name, character.sample) = (name.into(), false);
+    Ok(())
+}
+
+fn notes(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    scene.character_mut(me)?.notes = filled.text("text").into();
+    scene.say(format!("{}'s notes are updated.", scene.name(me)));
+    Ok(())
+}
+
+fn hide(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let hidden = filled.flag("hidden");
+    scene.character_mut(me)?.hidden = hidden;
+    scene.say(format!(
+        "{}'s sheet is now {}.",
+        scene.name(me),
+        if hidden { "for the GM alone" } else { "open to the players" }
+    ));
+    Ok(())
+}
+
+fn retire(scene: &mut Scene, me: Id, retired: bool) -> Result<()> {
+    scene.check_not_casting(me)?;
+    if scene.character(me)?.retired == retired {
+        refuse!("{} is already {}", scene.name(me), if retired { "retired" } else { "in play" });
+    }
+    scene.character_mut(me)?.retired = retired;
+    scene.say(format!("{} {}.", scene.name(me), if retired { "retires" } else { "returns to play" }));
+    Ok(())
+}
+
+fn demo(scene: &mut Scene, _: &Filled) -> Result<()> {
+    scene.forbid(!scene.table.characters.is_empty(), || {
+        "this campaign already has characters; the samples are for an empty one".into()
+    })?;
+    scene.rules.clone().games().iter().try_for_each(|game| game.samples(scene))?;
+    let mut names = Vec::new();
+    for id in scene.done.created.clone() {
+        scene.character_mut(id)?.sample = true;
+        names.push(scene.name(id));
+    }
+    scene.say(format!("The sample casters join the table: {}.", words::all(&names)));
+    Ok(())
+}
+
+fn remove_samples(scene: &mut Scene, _: &Filled) -> Result<()> {
+    let gone: Vec<(Id, Character)> = scene.table.characters.extract_if(.., |_, character| character.sample).collect();
+    if gone.is_empty() {
+        refuse!("there are no sample casters to remove");
+    }
+    scene.table.casts.retain(|id, _| gone.iter().all(|(sample, _)| sample != id));
+    let names: Vec<&str> = gone.iter().map(|(_, character)| character.name.as_str()).collect();
+    scene.say(format!("The sample casters leave: {}.", words::all(&names)));
+    Ok(())
+}

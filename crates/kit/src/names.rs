@@ -1,0 +1,59 @@
+//! Names are kept as typed, and matched whatever their case, apostrophes or spacing.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Refusal, Result, words};
+
+/// The form in which names are compared.
+pub fn fold(name: &str) -> String {
+    let kept = name.chars().filter(|c| !matches!(c, '\'' | '’' | '‘' | 'ʼ' | '`' | '´'));
+    let plain = kept.nfkc().flat_map(char::to_lowercase).map(|c| match c {
+        '-' | '_' | '‐' | '–' | '—' => ' ',
+        '“' | '”' => '"',
+        other => other,
+    });
+    plain.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn same(one: &str, other: &str) -> bool {
+    one == other || fold(one) == fold(other)
+}
+
+/// The known name that `wanted` was most likely meant to be.
+pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted: String = fold(wanted).chars().take(crate::limits::NAME).collect();
+    let likeness = |name: &str| {
+        let name = fold(name);
+        let within = if wanted.len() >= 3 && name.contains(&wanted) { 0.75 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&wanted, &name).max(within)
+    };
+    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.55);
+    scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}
+
+/// Says that there is no such `kind` of thing, and what there is.
+pub fn unknown<'a>(kind: &str, wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Refusal {
+    let known: Vec<&str> = known.into_iter().collect();
+    let fix = match (nearest(wanted, known.iter().copied()), known.len()) {
+        (Some(name), _) => format!("did you mean `{name}`?"),
+        (None, 0) => "there are none yet".into(),
+        (None, ..=16) => format!("choose {}", words::either(&known)),
+        (None, count) => format!("choose {} or one of {} more", known[..8].join(", "), count - 8),
+    };
+    Refusal::new(format!("there is no {kind} `{}`; {fix}", words::excerpt(wanted)))
+}
+
+/// Finds the thing with this name, or refuses with a suggestion.
+pub fn find<'a, T>(kind: &str, wanted: &str, named: impl IntoIterator<Item = (&'a str, T)>) -> Result<T> {
+    let (folded, mut known, mut alike) = (fold(wanted), Vec::new(), None);
+    for (name, thing) in named {
+        if name == wanted {
+            return Ok(thing);
+        }
+        if alike.is_none() && fold(name) == folded {
+            alike = Some(thing);
+        }
+        known.push(name);
+    }
+    alike.ok_or_else(|| unknown(kind, wanted, known))
+}

@@ -1,0 +1,55 @@
+//! The one kind of error that users cause.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use spellwright_engine::{BadRoll, Stop};
+
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+/// Input that is wrong, past a limit or against the rules. The message names the cause and the fix.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub message: String,
+    /// The form field at fault, if there is one.
+    pub field: Option<String>,
+    /// Whether the GM could waive it.
+    pub waivable: bool,
+}
+
+impl Refusal {
+    pub fn new(message: impl Into<String>) -> Refusal {
+        Refusal { message: message.into(), field: None, waivable: false }
+    }
+
+    #[must_use]
+    pub fn about(self, field: &str) -> Refusal {
+        Refusal { field: Some(field.into()), ..self }
+    }
+}
+
+/// Returns a [`Refusal`] with a formatted message.
+#[macro_export]
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err($crate::Refusal::new(format!($($message)+)).into())
+    };
+}
+
+impl From<BadRoll> for Refusal {
+    fn from(bad: BadRoll) -> Refusal {
+        Refusal::new(bad.to_string()).about("rolled")
+    }
+}
+
+impl From<Stop> for Refusal {
+    fn from(stop: Stop) -> Refusal {
+        Refusal::new(match stop {
+            Stop::Cancelled => stop.to_string(),
+            Stop::Endless(_) => format!("{stop}, so it may never finish; ask without --simulate for the exact answer"),
+            Stop::Memory(_) | Stop::Work(_) => {
+                format!("{stop}; try smaller numbers, --means for averages alone, or --simulate without a goal")
+            }
+        })
+    }
+}

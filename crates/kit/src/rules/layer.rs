@@ -1,0 +1,94 @@
+//! One file's worth of house rules.
+
+use serde::{Deserialize, Serialize};
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
+
+use super::mistake;
+use crate::{Refusal, Result, limits, names, refuse, words};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    /// What to call it in a message, such as its file's name.
+    pub name: String,
+    /// TOML, as its author wrote it.
+    pub text: String,
+}
+
+impl Layer {
+    /// A house-rules file that someone has supplied.
+    pub fn file(name: &str, text: &str) -> Result<Layer> {
+        if text.len() > limits::RULES_FILE {
+            refuse!("{name} is past the limit of 1 MB for house rules; keep only what differs from the built-in rules");
+        }
+        Ok(Layer { name: name.into(), text: text.into() })
+    }
+
+    /// One `--set KEY=VALUE`.
+    pub fn setting(key: &str, value: &str) -> Result<Layer> {
+        let mut layer = Layer { name: "--set".into(), text: String::new() };
+        layer.set(key, value)?;
+        Ok(layer)
+    }
+
+    /// Sets one rule, keeping the rest of the text and its comments. A value that is not TOML is text.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let value = value.trim().parse::<Value>().unwrap_or_else(|_| value.trim().into());
+        self.edit(|document| {
+            let path = Layer::path(key)?;
+            *Layer::entry(document, &path.iter().map(String::as_str).collect::<Vec<_>>())? = Item::Value(value);
+            Ok(())
+        })
+    }
+
+    /// Changes the text as a document, keeping its comments.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut DocumentMut) -> Result<T>) -> Result<T> {
+        let parsed = self.text.parse::<DocumentMut>();
+        let mut document = parsed.map_err(|fault| mistake::point_at(self, fault.span(), fault.message()))?;
+        let answer = change(&mut document)?;
+        self.text = document.to_string();
+        Ok(answer)
+    }
+
+    /// The item at a path, however its keys are spelt. Missing tables are made on the way.
+    pub fn entry<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut Item> {
+        path.iter().try_fold(document.as_item_mut(), |item, key| {
+            if item.is_none() {
+                let mut table = Table::new();
+                table.set_implicit(true);
+                *item = Item::Table(table);
+            }
+            let no_such = || {
+                Refusal::new(format!(
+                    "the house rules have no `{}` to set in `{}`",
+                    words::excerpt(key),
+                    path.join(".")
+                ))
+            };
+            if item.is_array() || item.is_array_of_tables() {
+                let place = key.parse::<usize>().ok().and_then(|place| place.checked_sub(1));
+                return place.and_then(|at| item.get_mut(at)).ok_or_else(no_such);
+            }
+            let table: &mut dyn TableLike = item.as_table_like_mut().ok_or_else(no_such)?;
+            let spelt =
+                table.iter().map(|(spelt, _)| spelt).find(|spelt| names::same(spelt, key)).unwrap_or(key).to_owned();
+            Ok(table.entry(&spelt).or_insert(Item::None))
+        })
+    }
+
+    /// Splits a dotted key. Names with spaces need no quotes.
+    fn path(key: &str) -> Result<Vec<String>> {
+        let path: Vec<String> = match Key::parse(key) {
+            Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
+            Err(_) => key.split('.').map(|part| part.trim().to_owned()).collect(),
+        };
+        if !(2..=16).contains(&path.len()) || path.iter().any(String::is_empty) {
+            refuse!("`{}` is not a rule's key; write it in full, like sorcery.max_boosts", words::excerpt(key));
+        }
+        Ok(path)
+    }
+
+    pub(super) fn parse(&self) -> Result<toml::Table> {
+        self.text.parse().map_err(|fault: toml::de::Error| mistake::point_at(self, fault.span(), fault.message()))
+    }
+}

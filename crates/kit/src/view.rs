@@ -1,0 +1,87 @@
+//! What front ends show. A player's scene holds only what players may see.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use spellwright_engine::{Budget, Who};
+
+use crate::{
+    Deed, Entry, Forecast, Form, Id, Info, Line, Move, Offer, Result, Scene, Widget, cast, common, input, scene::Trial,
+    words,
+};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct SheetView {
+    pub name: String,
+    pub system: Info,
+    pub widgets: Vec<Widget>,
+    /// The last few casts, to repeat.
+    pub recent: Vec<Offer>,
+}
+
+/// What a deed would do.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Preview {
+    /// What it would say before any dice are rolled.
+    pub lines: Vec<Line>,
+    /// Missing when the table has odds off, or they would take too long.
+    pub forecast: Option<Forecast>,
+}
+
+impl Scene {
+    pub fn sheet_view(&self, me: Id) -> Result<SheetView> {
+        let (character, game) = (self.character(me)?, self.game_of(me)?);
+        let mut widgets = game.draw(self, me)?;
+        let items = character.items.iter().zip(common::item_names(character)).map(|(item, name)| {
+            let count = words::count(item.count, &item.unit, &format!("{}s", item.unit));
+            Entry::new(&item.name, if item.note.is_empty() { count } else { format!("{count}: {}", item.note) })
+                .offering(Offer::now("Use", "use", input([("item", &name)])))
+                .offering(Offer::asking("Hand over", "give", input([("item", &name)])))
+        });
+        let effects = character.effects.iter().zip(common::effect_names(character)).map(|(effect, name)| {
+            let note = if effect.note.is_empty() {
+                effect.until.to_string()
+            } else {
+                format!("{}; {}", effect.note.trim_end_matches('.'), effect.until)
+            };
+            Entry::new(&effect.name, note).offering(Offer::now("End", "end", input([("effect", name)])))
+        });
+        widgets.extend((!character.items.is_empty()).then(|| Widget::list("Items", items)));
+        widgets.extend((!character.effects.is_empty()).then(|| Widget::list("Effects", effects)));
+        widgets.extend((!character.notes.is_empty()).then(|| Widget::text(&character.notes)));
+        Ok(SheetView { name: character.name.clone(), system: game.info(), widgets, recent: character.recent.clone() })
+    }
+
+    /// What the whole table shares, such as the Destiny pool. Its offers are the table's actions.
+    pub fn shared_view(&self) -> Vec<Widget> {
+        self.games_in_play().iter().flat_map(|game| game.draw_shared(self)).collect()
+    }
+
+    /// The actions that the actor may send for a character, or for the table.
+    pub fn forms(&self, me: Option<Id>) -> Result<Vec<Form>> {
+        let forms: Vec<Form> = self.actions(me)?.iter().map(|action| action.form(self, me)).collect::<Result<_>>()?;
+        Ok(forms.into_iter().filter(|form| self.check_sender(form).is_ok()).collect())
+    }
+
+    pub fn form(&self, me: Option<Id>, action: &str) -> Result<Form> {
+        let form = self.action(me, action)?.form(self, me)?;
+        self.check_sender(&form).map(|()| form)
+    }
+
+    /// Tries a deed on a copy, so that what is shown beforehand comes from the rules themselves.
+    pub fn preview(&self, deed: &Deed, budget: &Budget) -> Result<Preview> {
+        let mut copy = self.copy();
+        copy.trial = Some(Trial { budget: budget.clone(), odds: None, sure_lines: None });
+        copy.start(&Deed { rolled: Vec::new(), ..deed.clone() })?;
+        let mut forecast = None;
+        match (&deed.what, deed.character) {
+            (Move::Act { .. }, Some(me)) if copy.began_cast(deed) => forecast = copy.forecast(me, budget)?,
+            (Move::Act { .. }, _) | (_, None) => {}
+            (what, Some(me)) => cast::step(&mut copy, me, what, crate::Pace::Step)?,
+        }
+        let trial = copy.trial.take().expect("nothing else ends a trial");
+        let mut lines = copy.done.lines;
+        lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
+        lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
+        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)) })
+    }
+}

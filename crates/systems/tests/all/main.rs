@@ -1,0 +1,7 @@
+//! One test program for every system, since each program costs a link.
+
+mod every_system;
+mod masteries;
+mod sorcery;
+mod ubiquity;
+mod wicche;

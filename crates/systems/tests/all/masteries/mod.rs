@@ -1,0 +1,1 @@
+//! Masteries against its rules.

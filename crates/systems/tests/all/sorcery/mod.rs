@@ -1,0 +1,1 @@
+//! Sorcery against its rules.

@@ -1,0 +1,1 @@
+//! Ubiquity against its rules.

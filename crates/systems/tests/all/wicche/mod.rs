@@ -1,0 +1,1 @@
+//! Wicche against its rules.
