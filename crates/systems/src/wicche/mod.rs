@@ -1,33 +1,102 @@
-use spellwright_kit::*;
+//! Wicche, by joeyv120: freeform spells within studies, paid for in fatigue and improved by practice.
+
+mod actions;
+mod advancement;
+mod career;
+mod cast;
+mod caster;
+mod consequence;
+mod machine;
+mod pack;
+mod questions;
+mod roll;
+mod sheet;
+mod spell;
+mod study;
+mod telling;
+
+use spellwright_kit::{
+    Action, CastKind, Character, Field, Filled, Id, Info, Mistake, Moment, Offer, Question, Result, Saved, Scene,
+    System, Widget,
+};
+
+use self::{
+    caster::{Caster, Known},
+    pack::Pack,
+    study::Study,
+};
 
 pub struct Wicche;
 
 impl System for Wicche {
-    const INFO: Info = Info { key: "wicche", title: "Wicche", blurb: "", credit: "" };
-    const PACK: &'static str = "[wicche]";
-    type Pack = std::collections::BTreeMap<String, i32>;
-    type Sheet = ();
+    const INFO: Info = Info {
+        key: "wicche",
+        title: "Wicche",
+        blurb: "Invent any spell within a study of sphere, fiat and path; successes teach you, and the rest tire you.",
+        credit: "Wicche is by joeyv120 (joeyv120.itch.io), under CC BY 4.0. It draws on Witchery by Levi Kornelsen, \
+                 and on Ironsworn by Shawn Tomkin (CC BY 4.0).",
+    };
+    const PACK: &'static str = include_str!("pack.toml");
+
+    type Pack = Pack;
+    type Sheet = Caster;
     type Shared = ();
 
-    fn check_sheet((): &()) -> Result<()> {
-        Ok(())
+    fn check_pack(pack: &Pack) -> Result<(), Mistake> {
+        pack.check()
     }
-    fn sheet_fields(_: &Self::Pack, _: Option<&()>) -> Vec<Field> {
-        Vec::new()
+
+    fn check_sheet(caster: &Caster) -> Result<()> {
+        caster.check()
     }
-    fn make_sheet(_: &mut Scene, _: Option<()>, _: &Filled) -> Result<()> {
-        Ok(())
+
+    fn sheet_fields(pack: &Pack, caster: Option<&Caster>) -> Vec<Field> {
+        sheet::fields(pack, caster)
     }
-    fn draw(_: &Scene, _: Id, (): &()) -> Vec<Widget> {
-        Vec::new()
+
+    fn make_sheet(scene: &mut Scene, caster: Option<Caster>, filled: &Filled) -> Result<Caster> {
+        sheet::make(&scene.pack::<Wicche>(), caster, filled)
     }
+
+    fn samples(scene: &mut Scene) -> Result<()> {
+        let known = Known { study: Study::of(["Wyrd", "Summoning", "Token"]), level: 2, ticks: 3 };
+        let gothel = Caster { fatigue: 0, studies: vec![known] };
+        scene.add(Character::new("Gothel", Self::INFO.key, Saved::of(&gothel))).map(drop)
+    }
+
+    fn draw(scene: &Scene, _: Id, caster: &Caster) -> Vec<Widget> {
+        sheet::draw(&scene.pack::<Wicche>(), caster)
+    }
+
+    fn draw_blank(pack: &Pack) -> Vec<Widget> {
+        sheet::draw_blank(pack)
+    }
+
     fn actions() -> Vec<Action> {
-        Vec::new()
+        actions::all()
     }
+
     fn casts() -> Vec<CastKind> {
-        Vec::new()
+        vec![CastKind::of::<cast::Working>()]
     }
+
+    fn casting(scene: &Scene, me: Id, spell: Option<&str>) -> Offer {
+        actions::casting(scene, me, spell)
+    }
+
+    fn switches(pack: &Pack) -> Vec<Field> {
+        vec![
+            pack.option_field("wicche.option", "Wicche's dice option"),
+            Field::flag("wicche.stakes", "Wicche casts begin with the stakes").default(pack.stakes),
+            Field::text("wicche.rest", "A wicche's rest").default(&pack.rest).rare(),
+        ]
+    }
+
+    fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
+        actions::pass(scene, me, moment)
+    }
+
     fn questions() -> Vec<Question> {
-        Vec::new()
+        questions::all()
     }
 }
