@@ -30,6 +30,8 @@ pub struct Form {
     pub rolls: bool,
     /// Whether it begins a cast.
     pub casts: bool,
+    /// Whether it writes back the values that it was opened with, so that a stale copy would lose a change.
+    pub overwrites: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -112,6 +114,7 @@ impl Form {
             primary: false,
             rolls: false,
             casts: false,
+            overwrites: false,
         }
     }
 
@@ -144,6 +147,11 @@ impl Form {
     #[must_use]
     pub fn rolls(self) -> Form {
         Form { rolls: true, ..self }
+    }
+
+    #[must_use]
+    pub fn overwrites(self) -> Form {
+        Form { overwrites: true, ..self }
     }
 
     pub fn field(&self, name: &str) -> Result<&Field> {

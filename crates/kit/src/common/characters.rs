@@ -35,7 +35,9 @@ pub(super) fn actions() -> Vec<Action> {
         ),
         Action::new(
             "notes",
-            |scene, me| Ok(Form::new("Notes", [Field::note("text", "Notes").default(&scene.character(me)?.notes)])),
+            |scene, me| {
+                Ok(Form::new("Notes", [Field::note("text", "Notes").default(&scene.character(me)?.notes)]).overwrites())
+            },
             notes,
         ),
         Action::new(
@@ -80,7 +82,7 @@ fn retire_form() -> Form {
 fn edit_form(scene: &Scene, me: Id) -> Result<Form> {
     let fields = scene.game_of(me)?.sheet_fields(&scene.rules, Some(scene.character(me)?));
     let any = !fields.is_empty();
-    Ok(Form::new("Edit the sheet", fields).when(any))
+    Ok(Form::new("Edit the sheet", fields).when(any).overwrites())
 }
 
 fn edit(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {

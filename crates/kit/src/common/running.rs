@@ -101,7 +101,7 @@ fn settings_form(scene: &Scene) -> Form {
         Field::flag("players_undo", "Players may undo their own actions").default(now.players_undo),
     ];
     let switches = scene.rules.games().iter().flat_map(|game| game.switches(&scene.rules));
-    Form::new("Table settings", own.into_iter().chain(switches)).gm()
+    Form::new("Table settings", own.into_iter().chain(switches)).gm().overwrites()
 }
 
 fn settings(scene: &mut Scene, filled: &Filled) -> Result<()> {
