@@ -1,1 +1,41 @@
+//! A campaign in one SQLite file: who may do and see what, the log, undo, import and export.
+//!
+//! Every change is one transaction that also appends a log entry, so several processes can share
+//! a file, and what was acknowledged is on disk.
+//!
+//! ```
+//! use spellwright_campaign::{Actor, Campaign, Request, Undo};
+//! use spellwright_engine::Who;
+//! use spellwright_kit::{Deed, input};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let mut campaign = Campaign::create(&folder.path().join("ours.spellwright"), spellwright_systems::rules())?;
+//! let join = Deed::act(None, "new-common", input([("name", "Ansa")]));
+//! campaign.act(&Actor::gm(), &Request::from(join))?;
+//! assert!(campaign.view(Who::Player)?.scene.table.find("ansa").is_ok());
+//!
+//! campaign.undo(&Actor::gm(), &Undo::default())?;
+//! assert!(campaign.view(Who::Player)?.scene.table.characters.is_empty());
+//! # Ok::<(), spellwright_campaign::Fault>(())
+//! ```
 
+mod act;
+mod diff;
+mod editions;
+mod fault;
+mod file;
+mod log;
+mod output;
+mod records;
+mod seats;
+mod undo;
+mod view;
+
+pub use act::{Outcome, Request};
+pub use fault::{Fault, Result};
+pub use file::{Campaign, FORMAT};
+pub use log::{Entry, Page};
+pub use output::write_output;
+pub use seats::{Actor, Link};
+pub use undo::Undo;
+pub use view::View;

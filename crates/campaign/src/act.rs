@@ -1,0 +1,221 @@
+//! Doing a deed: one transaction that checks, applies and logs it.
+
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spellwright_engine::Who;
+use spellwright_kit::{Deed, Done, Id, Layer, Line, Move, Refusal, Scene, Tone, limits, refuse};
+
+use crate::{
+    Actor, Campaign, Entry, Fault, Page, Result,
+    diff::Change,
+    editions,
+    file::dice_seed,
+    log,
+    records::{self, State, Versions},
+    seats,
+};
+
+const MOST_CHARACTERS: usize = 2_000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    pub deed: Deed,
+    /// Any text that is unique to this request. Sending it again gives the first result back.
+    #[serde(default)]
+    pub key: Option<String>,
+    /// The version that was on show. A cast's step, or an edit, is refused if it has moved on.
+    #[serde(default)]
+    pub version: Option<i64>,
+}
+
+impl From<Deed> for Request {
+    fn from(deed: Deed) -> Request {
+        Request { deed, ..Request::default() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Outcome {
+    /// As the actor may see it. A new character is its `character`.
+    pub entry: Entry,
+    /// Whether this is the first result of a request that came again.
+    pub repeated: bool,
+}
+
+/// A change in progress, holding the write lock.
+pub(crate) struct Writing<'a> {
+    pub(crate) db: &'a Connection,
+    pub(crate) editions: &'a editions::Editions,
+    pub(crate) actor: &'a Actor,
+    /// The id that its entry will have.
+    pub(crate) id: i64,
+    pub(crate) before: State,
+    pub(crate) versions: Versions,
+    seed: [u8; 32],
+}
+
+impl Campaign {
+    /// The one way in which a logged change is made. `work` writes records, and gives the entry.
+    pub(crate) fn write(
+        &mut self,
+        actor: &Actor,
+        key: Option<&str>,
+        work: impl FnOnce(&Writing<'_>) -> Result<(Entry, Vec<Change>)>,
+    ) -> Result<Outcome> {
+        if key.is_some_and(|key| key.len() > limits::NAME) {
+            refuse!("a request's key is past the limit of {} bytes", limits::NAME);
+        }
+        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        seats::check_seated(&db, actor)?;
+        let first = log::select(&db, "seat = ?1 AND key = ?2", params![actor.seat, key])?.pop();
+        let repeated = first.is_some();
+        let entry = match first {
+            Some(entry) => entry,
+            None => {
+                let (id, (before, versions)) = (log::latest(&db)? + 1, State::load(&db)?);
+                let seed = dice_seed(self.seed, id);
+                let (entry, changes) =
+                    work(&Writing { db: &db, editions: &self.editions, actor, id, before, versions, seed })?;
+                entry.insert(&db, actor.seat, key, &changes)?;
+                entry
+            }
+        };
+        let entry = entry.seen_by(actor.role).ok_or_else(|| Fault::Forbidden("that is the GM's to do".into()))?;
+        db.commit()?;
+        Ok(Outcome { entry, repeated })
+    }
+
+    pub fn act(&mut self, actor: &Actor, request: &Request) -> Result<Outcome> {
+        self.write(actor, request.key.as_deref(), |writing| writing.act(request))
+    }
+
+    /// Changes the campaign's saved house rules. `edit` gets their text, and says what it did.
+    /// Casts that are already open keep the rules that they began under.
+    pub fn edit_rules(
+        &mut self,
+        actor: &Actor,
+        key: Option<&str>,
+        edit: impl FnOnce(&mut Layer) -> Result<String>,
+    ) -> Result<Outcome> {
+        actor.must_be_gm("change the house rules")?;
+        self.write(actor, key, |writing| {
+            let (edition, summary) = writing.edit_rules(edit)?;
+            let done = Done {
+                title: "House rules".into(),
+                lines: vec![Line::new(Tone::Overruled, summary)],
+                ..Done::default()
+            };
+            let changes = writing.save(&State { edition, ..writing.before.clone() })?;
+            Ok((Entry::new(writing.id, actor, None, edition, done), changes))
+        })
+    }
+}
+
+impl Writing<'_> {
+    pub(crate) fn save(&self, after: &State) -> Result<Vec<Change>> {
+        let count = after.table.characters.len();
+        if count > MOST_CHARACTERS && count > self.before.table.characters.len() {
+            refuse!("this campaign is at the limit of {MOST_CHARACTERS} characters; start another");
+        }
+        self.before.save(after, self.db, self.id)
+    }
+
+    /// The table to change, whole, whoever is acting.
+    pub(crate) fn scene(&self) -> Result<Scene> {
+        self.before.clone().scene(self.db, self.editions, self.actor.role, self.seed)
+    }
+
+    /// Stores the saved house rules as edited, and gives their edition.
+    pub(crate) fn edit_rules<T>(&self, edit: impl FnOnce(&mut Layer) -> Result<T>) -> Result<(i64, T)> {
+        let mut layer = editions::saved_layer(&self.editions.load(self.db, self.before.edition)?);
+        let answer = edit(&mut layer)?;
+        Ok((editions::store(self.db, &self.editions.built_in.with([layer])?)?, answer))
+    }
+
+    fn act(&self, request: &Request) -> Result<(Entry, Vec<Change>)> {
+        let (deed, mut scene) = (&request.deed, self.scene()?);
+        if let Some(character) = deed.character.filter(|_| self.actor.role == Who::Player) {
+            self.check_owner(&scene, character)?;
+        }
+        if let Some(version) = request.version {
+            self.check_fresh(&scene, deed, version)?;
+        }
+        if !self.editions.extra.is_empty() {
+            scene.rules.edition = editions::store(self.db, &scene.rules)?;
+        }
+        let done = scene.perform(deed).map_err(|refusal| self.safe_to_tell(refusal, deed))?;
+
+        let mut edition = self.before.edition;
+        if !done.rules_set.is_empty() {
+            edition = self
+                .edit_rules(|layer| Ok(done.rules_set.iter().try_for_each(|(key, value)| layer.set(key, value))?))?
+                .0;
+        }
+        for id in done.created.iter().filter(|_| self.actor.role == Who::Player) {
+            seats::set_owner(self.db, *id, Some(self.actor.seat))?;
+        }
+        let open = deed.character.and_then(|id| self.before.table.casts.get(&id));
+        let (cast, rules) = match (&deed.what, deed.character, open) {
+            (Move::Act { .. }, Some(id), None) if scene.table.casts.contains_key(&id) || !done.finished.is_empty() => {
+                (Some(self.id), scene.rules.edition)
+            }
+            (Move::Act { .. }, ..) | (_, None, _) | (.., None) => (None, scene.rules.edition),
+            (_, Some(id), Some(open)) => (self.cast_in_progress(id)?.or(Some(self.id)), open.rules),
+        };
+        let character = deed.character.or(done.created.first().copied().filter(|_| done.created.len() == 1));
+        let changes = self.save(&State { table: scene.table, edition })?;
+        Ok((Entry { cast, ..Entry::new(self.id, self.actor, character, rules, done) }, changes))
+    }
+
+    fn check_owner(&self, scene: &Scene, character: Id) -> Result<()> {
+        if scene.is_hidden(character) || seats::owners(self.db)?.get(&character) != Some(&self.actor.seat) {
+            return Err(Fault::Forbidden("that is not your character; ask the GM to hand them to you".into()));
+        }
+        if scene.table.casts.get(&character).is_some_and(|cast| cast.secret) {
+            return Err(Fault::Forbidden("the GM has this character in hand just now".into()));
+        }
+        Ok(())
+    }
+
+    /// Most actions add to whatever is there. Only a cast's steps and edits depend on what was on show.
+    fn check_fresh(&self, scene: &Scene, deed: &Deed, version: i64) -> Result<()> {
+        let now = match (&deed.what, deed.character) {
+            (Move::Act { action, .. }, me) if scene.form(me, action)?.overwrites => self.versions.for_deed(me),
+            (Move::Act { .. }, _) | (_, None) => return Ok(()),
+            (_, Some(me)) => self.versions.of(&records::cast_key(me)),
+        };
+        if now <= version {
+            return Ok(());
+        }
+        let since = Page { after: Some(now - 1), before: Some(now + 1), ..Page::default() };
+        let what = log::page(self.db, self.actor.role, since)?.pop().map(|entry| {
+            let lines: Vec<String> = entry.lines.into_iter().map(|line| line.text).collect();
+            format!(" {} got there first. {}", entry.by, lines.join(" "))
+        });
+        Err(Fault::Stale(format!("Things have moved on, so that was not done.{}", what.unwrap_or_default())))
+    }
+
+    /// A player is told only a reason that also holds on the table as players see it.
+    fn safe_to_tell(&self, refusal: Refusal, deed: &Deed) -> Fault {
+        if self.actor.role == Who::Gm || !self.before.table.characters.values().any(|character| character.hidden) {
+            return refusal.into();
+        }
+        let seen = State { table: self.before.table.clone().as_players_see_it(), edition: self.before.edition };
+        match seen.scene(self.db, self.editions, Who::Player, self.seed) {
+            Ok(mut scene) => scene
+                .perform(deed)
+                .err()
+                .unwrap_or_else(|| Refusal::new("that cannot be done just now; ask the GM"))
+                .into(),
+            Err(fault) => fault,
+        }
+    }
+
+    /// The entry that began a character's open cast.
+    fn cast_in_progress(&self, character: Id) -> Result<Option<i64>> {
+        let latest = r#"SELECT "cast" FROM entry WHERE character = ?1 AND "cast" IS NOT NULL AND stands ORDER BY id DESC LIMIT 1"#;
+        Ok(self.db.prepare_cached(latest)?.query_row([character.0], |row| row.get(0)).optional()?)
+    }
+}

@@ -1,0 +1,147 @@
+//! The log: one entry for each change, and the one filter on what players see of it.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spellwright_engine::Who;
+use spellwright_kit::{Done, Finished, Id, Line};
+
+use crate::{Actor, Campaign, Result, diff::Change};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub id: i64,
+    #[schemars(with = "String")]
+    pub time: Timestamp,
+    /// The player's name, or `GM`.
+    pub by: String,
+    pub character: Option<Id>,
+    pub title: String,
+    pub lines: Vec<Line>,
+    /// The entry that began the cast that this is a step of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cast: Option<i64>,
+    /// The casts that it ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub finished: Vec<Finished>,
+    /// The edition of the house rules that it was made under; 0 for none.
+    pub rules: i64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undone: bool,
+    /// Whether it is itself an undo.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_undo: bool,
+}
+
+/// Which entries to read: the latest `limit` that fit, given oldest first.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Page {
+    pub before: Option<i64>,
+    pub after: Option<i64>,
+    pub character: Option<Id>,
+    pub limit: u32,
+}
+
+impl Default for Page {
+    fn default() -> Page {
+        Page { before: None, after: None, character: None, limit: 50 }
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(id: i64, actor: &Actor, character: Option<Id>, rules: i64, done: Done) -> Entry {
+        let Done { title, lines, secret, finished, .. } = done;
+        let time = Timestamp::now().round(jiff::Unit::Second).unwrap_or_default();
+        Entry {
+            id,
+            time,
+            by: actor.name.clone(),
+            character,
+            title,
+            lines,
+            cast: None,
+            finished,
+            rules,
+            secret,
+            undone: false,
+            is_undo: false,
+        }
+    }
+
+    pub(crate) fn is_public(&self) -> bool {
+        !self.secret && self.lines.iter().any(|line| !line.gm_only)
+    }
+
+    /// Every entry passes through here on its way to anyone.
+    pub(crate) fn seen_by(mut self, viewer: Who) -> Option<Entry> {
+        if viewer == Who::Player {
+            self.lines.retain(|line| !line.gm_only);
+            self.finished.retain(|cast| Some(cast.character) == self.character);
+            self.finished.iter_mut().for_each(|cast| cast.expected.clear());
+        }
+        (viewer == Who::Gm || !self.secret).then_some(self)
+    }
+
+    /// From a row that begins `story, stands`.
+    pub(crate) fn from_row(row: &Row<'_>) -> Result<Entry> {
+        let entry: Entry = serde_json::from_str(row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?)?;
+        Ok(Entry { undone: !entry.is_undo && !row.get::<_, bool>(1)?, ..entry })
+    }
+
+    pub(crate) fn insert(&self, db: &Connection, seat: i64, key: Option<&str>, changes: &[Change]) -> Result<()> {
+        let (story, changes) = (serde_json::to_string(self)?, serde_json::to_string(changes)?);
+        let (character, stands) = (self.character.map(|id| id.0), !self.is_undo && !self.undone);
+        db.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)")?.execute(params![
+            self.id,
+            key,
+            seat,
+            character,
+            self.cast,
+            self.is_public(),
+            stands,
+            story,
+            changes
+        ])?;
+        Ok(())
+    }
+}
+
+/// Entries by a condition on the `entry` table, unfiltered.
+pub(crate) fn select(db: &Connection, condition: &str, values: impl rusqlite::Params) -> Result<Vec<Entry>> {
+    let mut select = db.prepare_cached(&format!("SELECT story, stands FROM entry WHERE {condition}"))?;
+    select.query_and_then(values, Entry::from_row)?.collect()
+}
+
+/// The id of the last entry, or 0.
+pub(crate) fn latest(db: &Connection) -> Result<i64> {
+    Ok(db.prepare_cached("SELECT coalesce(max(id), 0) FROM entry")?.query_row([], |row| row.get(0))?)
+}
+
+pub(crate) fn page(db: &Connection, viewer: Who, page: Page) -> Result<Vec<Entry>> {
+    // Two statements, so that each can use its index.
+    let whose = if page.character.is_some() { "character = ?4" } else { "?4 IS NULL" };
+    let condition = format!("{whose} AND id > ?1 AND id < ?2 AND (public OR ?3) ORDER BY id DESC LIMIT ?5");
+    let (after, before) = (page.after.unwrap_or(0), page.before.unwrap_or(i64::MAX));
+    let entries =
+        select(db, &condition, params![after, before, viewer == Who::Gm, page.character.map(|id| id.0), page.limit])?;
+    Ok(entries.into_iter().rev().filter_map(|entry| entry.seen_by(viewer)).collect())
+}
+
+impl Campaign {
+    /// Takes time for the entries given, however long the log is. A step of a cast may have no lines.
+    pub fn log(&self, viewer: Who, which: Page) -> Result<Vec<Entry>> {
+        page(&self.db, viewer, which)
+    }
+
+    /// Reads the whole log, oldest first, without holding it in memory.
+    pub fn each_entry(&self, viewer: Who, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        let mut select = self.db.prepare("SELECT story, stands FROM entry WHERE public OR ?1 ORDER BY id")?;
+        let mut entries = select.query_and_then([viewer == Who::Gm], Entry::from_row)?;
+        entries.try_for_each(|entry| entry?.seen_by(viewer).map_or(Ok(()), &mut take))
+    }
+}

@@ -1,0 +1,91 @@
+//! The flags that every command shares: which campaign, and which house rules.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use spellwright_campaign::Campaign;
+use spellwright_kit::{Input, Layer, Refusal, Rules, limits, refuse};
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Campaign and house rules")]
+pub(crate) struct Context {
+    /// The campaign file [default: in your data folder]
+    #[arg(long, global = true, env = "SPELLWRIGHT_CAMPAIGN", value_name = "FILE")]
+    pub(crate) campaign: Option<PathBuf>,
+    /// A house-rules file; may be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) rules: Vec<PathBuf>,
+    /// One house rule, such as sorcery.max_boosts=4; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub(crate) set: Vec<String>,
+}
+
+impl Context {
+    pub(crate) fn path(&self) -> Result<PathBuf> {
+        let default = || {
+            directories::ProjectDirs::from("", "", "spellwright")
+                .map(|dirs| dirs.data_dir().join("campaign.spellwright"))
+        };
+        self.campaign.clone().or_else(default).context("you have no data folder; name a file with --campaign")
+    }
+
+    /// The campaign, which must exist, under `--rules` and `--set`.
+    pub(crate) fn open(&self) -> Result<Campaign> {
+        self.campaign_by(Campaign::open)
+    }
+
+    /// The same, but an empty one is started if there is none.
+    pub(crate) fn open_or_create(&self) -> Result<Campaign> {
+        self.campaign_by(Campaign::create)
+    }
+
+    fn campaign_by(&self, open: fn(&Path, Rules) -> spellwright_campaign::Result<Campaign>) -> Result<Campaign> {
+        let layers = self.layers()?;
+        let mut campaign = open(&self.path()?, spellwright_systems::rules())?;
+        campaign.play_under(layers);
+        Ok(campaign)
+    }
+
+    /// `--rules` and then `--set`.
+    pub(crate) fn layers(&self) -> Result<Vec<Layer>> {
+        let settings = self.settings()?.into_iter().map(|(key, value)| Ok(Layer::setting(&key, &value)?));
+        self.rules.iter().map(|path| rules_file(path)).chain(settings).collect()
+    }
+
+    /// The rules as written under `--rules` alone, for odds, whose `--set` takes lists and ranges.
+    pub(crate) fn rules_from_files(&self) -> Result<Rules> {
+        let files: Vec<Layer> = self.rules.iter().map(|path| rules_file(path)).collect::<Result<_>>()?;
+        Ok(spellwright_systems::rules().with(files)?)
+    }
+
+    pub(crate) fn settings(&self) -> Result<Input> {
+        let split = |setting: &String| match setting.split_once('=') {
+            Some((key, value)) => Ok((key.trim().to_owned(), value.to_owned())),
+            None => refuse!("`--set {setting}` has no value; write it like --set sorcery.max_boosts=4"),
+        };
+        self.set.iter().map(split).collect()
+    }
+}
+
+pub(crate) fn rules_file(path: &Path) -> Result<Layer> {
+    let bytes = read_file(path, limits::RULES_FILE)?;
+    // A byte-order mark picks UTF-16, as Windows tools write it.
+    let (text, _, mangled) = encoding_rs::UTF_8.decode(&bytes);
+    if mangled && bytes.len() <= limits::RULES_FILE {
+        refuse!("{} is not UTF-8 text, which TOML must be; save it as UTF-8", path.display());
+    }
+    Ok(Layer::file(&path.display().to_string(), &text)?)
+}
+
+/// Reads no further than one byte past `limit`, so that a huge file is refused at once.
+pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes));
+    read.map_err(|error| Refusal::new(format!("cannot read {}: {error}", path.display())))?;
+    Ok(bytes)
+}
