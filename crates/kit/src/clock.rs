@@ -90,6 +90,16 @@ impl Scene {
         Ok(())
     }
 
+    /// Lets a moment reach one character's open cast alone, as when a wound breaks it. Never call
+    /// it for the cast that is being stepped.
+    pub fn disturb(&mut self, id: Id, moment: &Moment) -> Result<()> {
+        // The real dice in hand belong to whoever is acting.
+        let dice = std::mem::take(&mut self.real_dice);
+        let outcome = cast::pass(self, id, moment);
+        self.real_dice = dice;
+        outcome
+    }
+
     /// Announces an effect that has been taken off a sheet, and lets the systems act on it.
     pub(crate) fn effect_ended(&mut self, id: Id, effect: &crate::Effect, moment: Option<&Moment>) -> Result<()> {
         self.say_about(id, format!("{} ends for {}.", effect.name, self.name(id)));
