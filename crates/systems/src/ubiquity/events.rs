@@ -1,0 +1,199 @@
+//! What can happen to an open cast besides its own rolls and choices.
+
+use spellwright_kit::{
+    At, Cast, Field, Filled, Form, Id, Line, Moment, Result, Scene, Tone, Turn, Within, limits, names, refuse, words,
+};
+
+use super::{
+    Ubiquity, begin,
+    cast::Invocation,
+    health::OUTSIDE_DAMAGE,
+    machine::Casting,
+    spell::extras,
+    stage::{Choice, Failure, MOST_BURN, MOST_DAMAGE, MOST_DICE, Progress, Split, Stage},
+};
+
+const CAUSES: [(&str, Failure); 3] =
+    [("damage", Failure::Wounded), ("other-action", Failure::Neglected), ("let-go", Failure::GaveUp)];
+
+pub(super) fn forms(cast: &Invocation, at: At<'_, Invocation>) -> Vec<Form> {
+    let (stage, rules) = (at.state, at.machine.rules);
+    let is_held = matches!(stage, Stage::Holding { .. });
+    let mut forms = Vec::new();
+    if let Stage::Soothing { burn, extras } = stage {
+        forms.push(spend_form(at.machine, burn, extras));
+    }
+    if matches!(stage, Stage::Gathering(_) | Stage::Pausing(_)) {
+        let help = format!(
+            "Walking or defending adds {} to the Total, and takes a Willpower roll of {}.",
+            rules.distraction, rules.concentration
+        );
+        forms.push(Form::new("Do something else as well", []).id("distract").help(help));
+    }
+    if stage.progress().is_some() || is_held {
+        let cause = Field::choice("cause", "Cause", CAUSES.map(|(name, _)| name)).default("damage");
+        forms.push(Form::new("Lose the spell", [cause]).id("interrupt").help("Damage put on the sheet does this too."));
+    }
+    if is_held {
+        forms.push(Form::new("Hold it another round", []).id("wait"));
+    }
+    let has_failed = matches!(stage, Stage::Styling { extras: None, .. } | Stage::Passing { extras: None, .. });
+    if !has_failed && !matches!(stage, Stage::Defending { .. }) {
+        forms.extend((!cast.holding).then(|| Form::new("Hold it when it is ready", []).id("hold")));
+        let aim = begin::target_fields(at.scene, cast.defense.get());
+        forms.push(Form::new("Choose the targets afresh", aim).id("aim"));
+    }
+    forms.push(Form::new("Overrule the cast", overrule_fields(cast, stage)).id("overrule").gm());
+    forms
+}
+
+fn spend_form(machine: &Casting, burn: i32, extras: i32) -> Form {
+    let price = machine.rules.extras_per_damage.get();
+    let amounts = [
+        ("burn", "Extras on Burn".to_owned(), burn.min(extras)),
+        ("dice", "Extras on Opposed Dice".into(), if machine.opposed > 0 { extras } else { 0 }),
+        (
+            "damage",
+            format!("Damage added, at {price} extras each"),
+            if machine.damage > 0 { extras / price } else { 0 },
+        ),
+        ("use", "Extras on the spell's own use".into(), machine.uses().last().map_or(0, |most| extras.min(*most))),
+        ("style", "Style on Burn".into(), burn.min(machine.style)),
+        ("pass", "Burn passed on".into(), burn.min(machine.passes())),
+    ];
+    let field = |(name, label, most): (&str, String, i32)| Field {
+        rare: most == 0,
+        ..Field::number(name, &label, 0, most).default(0)
+    };
+    Form::new("Spend it all at once", amounts.map(field)).id("spend").help("Extras that are not spent are lost.")
+}
+
+fn overrule_fields(cast: &Invocation, stage: Stage) -> Vec<Field> {
+    let number = |name, label, most, now: i32| Field::number(name, label, 0, most).default(now);
+    let burn = |now| number("burn", "Burn", MOST_BURN, now);
+    let spare = |now| number("extras", "Extras", limits::DICE, now);
+    match stage {
+        Stage::Gathering(so_far) | Stage::Pausing(so_far) | Stage::Steadying(so_far) => vec![
+            Field::choice("outcome", "Outcome", ["succeeds", "fails"]).optional(),
+            number("successes", "Successes so far", limits::TOTAL, so_far.successes),
+            Field::number("total", "Spell Total", 1, limits::TOTAL).default(cast.total),
+            number("rounds", "Rounds of Burn", limits::TOTAL, so_far.rounds),
+        ],
+        Stage::Soothing { burn: due, extras } => vec![burn(due), spare(extras)],
+        Stage::Styling { burn: due, .. } | Stage::Passing { burn: due, .. } => vec![burn(due)],
+        Stage::Shaping { extras } | Stage::Harming { extras } | Stage::Aiming { extras, .. } => vec![spare(extras)],
+        Stage::Holding { dice, damage, .. } | Stage::Opposing { dice, damage } => {
+            vec![number("dice", "Opposed Dice", MOST_DICE, dice), number("damage", "Damage", MOST_DAMAGE, damage)]
+        }
+        Stage::Defending { .. } | Stage::Over => vec![Field::choice("outcome", "This target is", ["hit", "missed"])],
+    }
+}
+
+pub(super) fn happen(
+    cast: &mut Invocation,
+    scene: &mut Scene,
+    me: Id,
+    stage: Stage,
+    event: &str,
+    filled: &Filled,
+) -> Result<Turn<Invocation>> {
+    let name = scene.name(me);
+    Ok(match (event, stage) {
+        ("spend", Stage::Soothing { burn, extras: spare }) => {
+            let [on_burn, style, pass, shape, damage, dice] =
+                ["burn", "style", "pass", "use", "damage", "dice"].map(|field| filled.number(field) as u8);
+            let split = Split { burn: on_burn, style, pass, shape, damage, dice };
+            if !cast.machine(scene, me)?.affords(stage, split) {
+                refuse!("that does not add up; there are {} to spend and {burn} Burn to cancel", extras(spare));
+            }
+            Turn::Choose(Choice::Split(split))
+        }
+        ("distract", _) => {
+            let (rounds, before) = (stage.progress().map(|so_far| so_far.rounds), cast.total);
+            let rise = if std::mem::replace(&mut cast.distracted_after, rounds) == rounds {
+                "has already risen this round".into()
+            } else {
+                cast.total = Within::clamped(before.get() + scene.pack::<Ubiquity>().casting.distraction.get());
+                format!("rises from {before} to {}", cast.total)
+            };
+            scene.say(Line::new(Tone::Mixed, format!("{name} does something else as well. The Spell Total {rise}.")));
+            Turn::Choose(Choice::Distract)
+        }
+        ("interrupt", _) => Turn::Choose(Choice::Break(names::find("cause", filled.text("cause"), CAUSES)?)),
+        ("wait", _) => {
+            cast.rounds_ahead = cast.rounds_ahead.saturating_add(1);
+            Turn::Choose(Choice::Wait)
+        }
+        ("hold", _) => {
+            cast.holding = true;
+            scene.say(format!("{name} means to hold {}.", cast.spell));
+            match stage {
+                Stage::Opposing { dice, damage } => Turn::Go(Stage::Holding { dice, damage, rounds: 0 }),
+                _ => Turn::Stay,
+            }
+        }
+        ("aim", _) => {
+            begin::take_aim(scene, me, cast, filled)?;
+            let aim = cast.aim(scene).unwrap_or_else(|| "nobody in particular".into());
+            scene.say(format!("{name} aims {} at {aim}.", cast.spell));
+            Turn::Stay
+        }
+        _ => overrule(cast, scene, stage, filled)?,
+    })
+}
+
+fn overrule(cast: &mut Invocation, scene: &mut Scene, stage: Stage, filled: &Filled) -> Result<Turn<Invocation>> {
+    let change = |field: Field| {
+        let now = filled.maybe_number(&field.name).map(|number| number.to_string());
+        let now = now.or(filled.maybe_text(&field.name).map(Into::into));
+        now.filter(|now| Some(now) != field.default.as_ref()).map(|now| format!("{} to {now}", field.name))
+    };
+    let changes: Vec<String> = overrule_fields(cast, stage).into_iter().filter_map(change).collect();
+    if changes.is_empty() {
+        refuse!("the cast stands at that already; give an outcome or a new number");
+    }
+    scene.say(Line::new(Tone::Overruled, format!("The GM overrules {}: {}.", cast.spell, words::all(&changes))));
+    let [burn, spare, dice, damage] = ["burn", "extras", "dice", "damage"].map(|field| filled.number(field));
+    let outcome = filled.text("outcome");
+    Ok(Turn::Go(match stage {
+        Stage::Gathering(_) | Stage::Pausing(_) | Stage::Steadying(_) => {
+            cast.total = Within::clamped(filled.number("total"));
+            let so_far = Progress { successes: filled.number("successes"), rounds: filled.number("rounds") };
+            let (spare, rounds) = (so_far.successes - cast.total.get(), so_far.rounds as u16);
+            match outcome {
+                "fails" => return Ok(Turn::Choose(Choice::Fail { rounds })),
+                _ if outcome == "succeeds" || spare >= 0 => {
+                    return Ok(Turn::Choose(Choice::Finish { extras: spare.clamp(0, limits::DICE) as u8, rounds }));
+                }
+                _ if rounds == 0 => Stage::Gathering(so_far),
+                _ => Stage::Pausing(so_far),
+            }
+        }
+        Stage::Soothing { .. } => Stage::Soothing { burn, extras: spare },
+        Stage::Styling { extras, .. } => Stage::Styling { burn, extras },
+        Stage::Passing { extras, .. } => Stage::Passing { burn, extras },
+        Stage::Shaping { .. } => Stage::Shaping { extras: spare },
+        Stage::Harming { .. } => Stage::Harming { extras: spare },
+        Stage::Aiming { damage, .. } => Stage::Aiming { extras: spare, damage },
+        Stage::Holding { rounds, .. } => Stage::Holding { dice, damage, rounds },
+        Stage::Opposing { .. } => Stage::Opposing { dice, damage },
+        Stage::Defending { score, .. } => return Ok(Turn::Read(score - i32::from(outcome == "hit"))),
+        Stage::Over => Stage::Over,
+    }))
+}
+
+pub(super) fn time_passes(cast: &mut Invocation, stage: Stage, moment: &Moment) -> Turn<Invocation> {
+    let is_held = matches!(stage, Stage::Holding { .. });
+    match moment {
+        Moment::Trigger(what) if what == OUTSIDE_DAMAGE => Turn::Choose(Choice::Break(Failure::Wounded)),
+        Moment::Round if cast.rounds_ahead > 0 => {
+            cast.rounds_ahead -= 1;
+            Turn::Stay
+        }
+        Moment::Round if is_held => Turn::Choose(Choice::Wait),
+        // A game night may end in the middle of a fight.
+        Moment::Round | Moment::Trigger(_) | Moment::Night => Turn::Stay,
+        _ if is_held => Turn::Choose(Choice::Break(Failure::HeldTooLong)),
+        _ => Turn::Stay,
+    }
+}

@@ -1,0 +1,180 @@
+//! Writes what a cast does on the sheets and in the log.
+
+use spellwright_kit::{Effect, Id, Line, Result, Scene, Tone, Within, words};
+
+use super::{
+    Ubiquity,
+    cast::{Invocation, successes},
+    caster::{mark, scroll_of},
+    health,
+    spell::{Damage, Spell, extras},
+    stage::{Choice, Fact, Failure},
+};
+
+pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
+    let pack = scene.pack::<Ubiquity>();
+    let (title, spell) = pack.spell(&cast.spell)?;
+    let landing = Landing { cast, spell, me };
+    let with_burn = |burn: i32| if burn > 0 { format!(" {burn} Burn has built up.") } else { String::new() };
+    match fact {
+        Fact::Finished { extras: spare, burn } => {
+            scene.say(Line::new(Tone::Good, format!("{title} is cast, with {}.{}", extras(spare), with_burn(burn))));
+            if let Some(at) = scroll_of(scene.character(me)?, title).filter(|_| cast.from_scroll) {
+                scene.character_mut(me)?.take(at, 1);
+                scene.say("The scroll flares, and is gone.");
+            }
+        }
+        Fact::Failed { why, burn } => {
+            scene.say(Line::new(
+                Tone::Bad,
+                format!("{title} is lost: {}.{}", reason(why, &scene.name(me)), with_burn(burn)),
+            ));
+        }
+        Fact::Lessened(0) | Fact::Burned(0) => {}
+        Fact::Lessened(burn) => scene.say(format!("{}'s talents and relics take off {burn} Burn.", scene.name(me))),
+        Fact::Spent(choice) => landing.spend(scene, choice)?,
+        Fact::Burned(amount) => {
+            health::strike(scene, me, Damage { amount, lethal: false }, " of Burn", pack.casting.burn_knocks_out)?;
+        }
+        Fact::Held { rounds } => {
+            scene.say(format!("{} has held {title} for {}.", scene.name(me), words::count(rounds, "round", "rounds")));
+        }
+        Fact::TookEffect { damage } => landing.take_effect(scene, damage)?,
+        Fact::Scored { score: 0, .. } => scene.say(Line::new(Tone::Bad, format!("{title} beats nobody."))),
+        Fact::Scored { score, damage } if cast.target_count() == 0 => {
+            let (against, result) = (spell.against(), landing.result(damage));
+            scene.say(format!("{title} takes any target whose {against} rolls under {}{result}", successes(score)));
+            landing.keep_track(scene);
+        }
+        Fact::Scored { .. } => {}
+        Fact::Hit { target, score, damage } => {
+            let text = format!("{title} takes {}{}", cast.target_name(scene, target), landing.result(damage));
+            scene.say(Line::new(Tone::Good, text));
+            match cast.target(target) {
+                Some(id) => landing.on(scene, id, damage, score)?,
+                None => landing.keep_track(scene),
+            }
+        }
+        Fact::Missed { target } => scene.say(format!("{} withstands it.", cast.target_name(scene, target))),
+    }
+    Ok(())
+}
+
+fn reason(why: Failure, name: &str) -> String {
+    match why {
+        Failure::NoSuccesses => "a roll with no successes fails the cast".into(),
+        Failure::GaveUp => format!("{name} gives up"),
+        Failure::Distracted => format!("{name}'s concentration breaks"),
+        Failure::Wounded => format!("{name} has been hurt"),
+        Failure::Neglected => format!("{name}'s attack action went on something else"),
+        Failure::HeldTooLong => format!("{name} can hold it no longer"),
+        Failure::Overruled => "the GM rules that it fails".into(),
+    }
+}
+
+struct Landing<'a> {
+    cast: &'a Invocation,
+    spell: &'a Spell,
+    me: Id,
+}
+
+impl Landing<'_> {
+    fn spend(&self, scene: &mut Scene, choice: Choice) -> Result<()> {
+        let (rules, name, spell) = (scene.pack::<Ubiquity>().casting, scene.name(self.me), self.spell);
+        let spent = match choice {
+            Choice::Burn(n @ 1..) => format!("{} to cancel {n} Burn", extras(n)),
+            Choice::Style(n @ 1..) => {
+                let left = scene.edit::<Ubiquity, _>(self.me, |sheet| {
+                    sheet.style = Within::clamped(sheet.style.get() - n);
+                    sheet.style
+                })?;
+                format!("{n} Style to cancel {n} Burn, and has {left} left")
+            }
+            Choice::Use(n @ 1..) => format!("{}: {}", extras(n), spell.uses.costing(n).unwrap_or_default()),
+            Choice::Damage(n @ 1..) => {
+                let raised = Damage { amount: spell.damage.amount + n, ..spell.damage };
+                format!("{} to raise the damage to {raised}", extras(n * rules.extras_per_damage.get()))
+            }
+            Choice::Dice(n @ 1..) => format!("{} to raise the Opposed Dice to {}", extras(n), spell.opposed.get() + n),
+            Choice::Pass(amount @ 1..) => {
+                let Some(bearer) = self.cast.bearer else { return Ok(()) };
+                scene.say(format!("{name} passes {amount} Burn to {}.", scene.name(bearer)));
+                return self.wound(scene, bearer, Damage { amount, lethal: false }, " of Burn", rules.burn_knocks_out);
+            }
+            _ => return Ok(()),
+        };
+        scene.say(format!("{name} spends {spent}."));
+        Ok(())
+    }
+
+    /// Finishes a sentence with the damage, or else with what the spell does.
+    fn result(&self, amount: i32) -> String {
+        match amount {
+            0 => format!(". {}", self.spell.does).trim_end().into(),
+            _ => format!(", for {}.", Damage { amount, ..self.spell.damage }),
+        }
+    }
+
+    fn take_effect(&self, scene: &mut Scene, damage: i32) -> Result<()> {
+        let on = self.cast.aim(scene).map(|aim| format!(" on {aim}")).unwrap_or_default();
+        scene.say(Line::new(Tone::Good, format!("{} takes effect{on}{}", self.cast.spell, self.result(damage))));
+        self.cast.targets.iter().try_for_each(|id| self.on(scene, *id, damage, 1))?;
+        // A spell aimed at nobody is on its caster, unless it would harm them.
+        let harms = damage > 0 || self.spell.holds || self.spell.defense.get() < 0;
+        match (self.cast.target_count(), self.cast.nameless.get()) {
+            (0, _) if !harms => self.on(scene, self.me, 0, 0)?,
+            (0, _) | (_, 1..) => self.keep_track(scene),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Puts the spell's damage and lasting effect on a character.
+    fn on(&self, scene: &mut Scene, id: Id, amount: i32, score: i32) -> Result<()> {
+        let (spell, blow) = (self.spell, Damage { amount, ..self.spell.damage });
+        if spell.heals_undead && scene.maybe_sheet::<Ubiquity>(id).is_some_and(|sheet| sheet.undead) {
+            health::heal(scene, id, &[blow])?;
+        } else if amount > 0 {
+            self.wound(scene, id, blow, "", true)?;
+        }
+        let Some(until) = spell.until(self.me) else { return Ok(()) };
+        let energy = self.cast.energy.as_deref();
+        let name = energy.map_or_else(|| self.cast.spell.clone(), |energy| format!("{} ({energy})", self.cast.spell));
+        let mut effect = Effect::new(name, &spell.does, until);
+        let marks = [
+            (mark::DEFENSE.into(), spell.defense.get()),
+            (mark::HEALTH.into(), spell.health.get()),
+            (mark::HELD.into(), if spell.holds { score } else { 0 }),
+            (mark::resists(energy.unwrap_or_default()), spell.resists.get()),
+        ];
+        effect.marks.extend(marks.into_iter().filter(|(_, amount)| *amount != 0));
+        if renew(scene, id, effect.clone()) {
+            scene.say(format!("{} is under {} {until}.", scene.name(id), effect.name));
+        }
+        Ok(())
+    }
+
+    /// Someone with no Ubiquity sheet has no Health to take it from.
+    fn wound(&self, scene: &mut Scene, id: Id, blow: Damage, from: &str, knocks_out: bool) -> Result<()> {
+        match scene.maybe_sheet::<Ubiquity>(id) {
+            None => Ok(()),
+            Some(_) if id == self.me => health::strike(scene, id, blow, from, knocks_out),
+            Some(_) => health::hurt(scene, id, blow, from, knocks_out),
+        }
+    }
+
+    /// Lists a lasting spell with its caster when its targets have no sheet, so that the clock ends it.
+    fn keep_track(&self, scene: &mut Scene) {
+        if let Some(until) = self.spell.until(self.me) {
+            renew(scene, self.me, Effect::new(format!("{} (on others)", self.cast.spell), &self.spell.does, until));
+        }
+    }
+}
+
+/// A spell cast again replaces itself, and never stacks. Says whether the character is still there.
+fn renew(scene: &mut Scene, id: Id, effect: Effect) -> bool {
+    let Ok(character) = scene.character_mut(id) else { return false };
+    character.effects.retain(|earlier| earlier.name != effect.name);
+    character.effects.push(effect);
+    true
+}

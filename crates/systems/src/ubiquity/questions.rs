@@ -1,0 +1,43 @@
+//! The odds of a cast, with no campaign.
+
+use spellwright_engine::Measure;
+use spellwright_kit::{Asking, Field, Filled, Form, Question, Result, Rules, limits};
+
+use super::{
+    Ubiquity,
+    machine::{Casting, Yield},
+};
+
+pub(super) fn cast() -> Question {
+    Question { name: "cast", form, measures: Yield::ALL.into(), example: &[("skill", "10"), ("total", "9")], ask }
+}
+
+fn form(_: &Rules) -> Form {
+    let fields = [
+        Field::number("skill", "Magic dice", 1, limits::DICE),
+        Field::number("total", "Spell Total", 1, limits::TOTAL).help("With its modifiers."),
+        Field::number("stun", "Stun", 0, limits::DICE).default(2),
+        Field::number("style", "Style points", 0, limits::SUPPLIES).default(0),
+        Field::number("opposed", "Opposed Dice", 0, limits::DICE).default(0),
+        Field::number("damage", "Damage", 0, limits::TOTAL).default(0),
+        Field::number("defense", "Each target's Defense dice", 0, limits::DICE).default(0),
+        Field::number("targets", "Targets", 0, limits::SUPPLIES).default(0),
+    ];
+    Form::new("One cast, uninterrupted", fields).help(
+        "Plain play never gives up, spends extras on Burn and then on Opposed Dice, and spends Style on any Burn left.",
+    )
+}
+
+fn ask(rules: &Rules, given: &Filled, asking: &mut Asking<'_>) -> Result<()> {
+    asking.solve(&Casting {
+        rules: rules.pack::<Ubiquity>().casting,
+        skill: given.number("skill"),
+        total: given.number("total"),
+        stun: given.number("stun"),
+        style: given.number("style"),
+        opposed: given.number("opposed"),
+        damage: given.number("damage"),
+        defenses: vec![given.number("defense"); given.number("targets") as usize],
+        table: None,
+    })
+}
