@@ -1,33 +1,99 @@
-use spellwright_kit::*;
+//! The Six Masteries: name any spell, roll on its mastery's table, and spend the Magic Die's points.
+
+mod actions;
+mod cast;
+mod caster;
+mod die;
+mod disaster;
+mod machine;
+mod measures;
+mod pack;
+mod questions;
+mod referee;
+mod reminder;
+mod run;
+mod sheet;
+mod spending;
+mod supplies;
+mod table;
+mod wording;
+
+use spellwright_kit::{
+    Action, CastKind, Field, Filled, Id, Info, Mistake, Moment, Question, Result, Scene, System, Widget,
+};
+
+use self::{caster::Caster, pack::Pack};
 
 pub struct Masteries;
 
 impl System for Masteries {
-    const INFO: Info = Info { key: "masteries", title: "Masteries", blurb: "", credit: "" };
-    const PACK: &'static str = "[masteries]";
-    type Pack = std::collections::BTreeMap<String, i32>;
-    type Sheet = ();
+    const INFO: Info = Info {
+        key: "masteries",
+        title: "The Six Masteries",
+        blurb: "Freeform magic: name any spell, roll on its mastery's table, and spend a Magic Die that wears down.",
+        credit: "The Six Masteries is by the author of The Wyvern Hack, from that game's design blog. The Divine, \
+                 Aberrant, Essence, Chaos and disaster tables are Spellwright's own.",
+    };
+    const PACK: &'static str = include_str!("pack.toml");
+
+    type Pack = Pack;
+    type Sheet = Caster;
     type Shared = ();
 
-    fn check_sheet((): &()) -> Result<()> {
-        Ok(())
+    fn check_pack(pack: &Pack) -> Result<(), Mistake> {
+        pack.check()
     }
-    fn sheet_fields(_: &Self::Pack, _: Option<&()>) -> Vec<Field> {
-        Vec::new()
+
+    fn check_sheet(caster: &Caster) -> Result<()> {
+        caster.check()
     }
-    fn make_sheet(_: &mut Scene, _: Option<()>, _: &Filled) -> Result<()> {
-        Ok(())
+
+    fn sheet_fields(pack: &Pack, caster: Option<&Caster>) -> Vec<Field> {
+        sheet::fields(pack, caster)
     }
-    fn draw(_: &Scene, _: Id, (): &()) -> Vec<Widget> {
-        Vec::new()
+
+    fn make_sheet(scene: &mut Scene, caster: Option<Caster>, filled: &Filled) -> Result<Caster> {
+        sheet::make(scene, caster, filled)
     }
+
+    fn samples(scene: &mut Scene) -> Result<()> {
+        sheet::samples(scene)
+    }
+
+    fn draw(scene: &Scene, _: Id, caster: &Caster) -> Vec<Widget> {
+        sheet::draw(scene, caster)
+    }
+
+    fn draw_blank(pack: &Pack) -> Vec<Widget> {
+        sheet::draw_blank(pack)
+    }
+
+    fn reminder(pack: &Pack) -> Vec<(String, String)> {
+        reminder::page(pack)
+    }
+
     fn actions() -> Vec<Action> {
-        Vec::new()
+        actions::all().into_iter().chain(referee::all()).collect()
     }
+
     fn casts() -> Vec<CastKind> {
-        Vec::new()
+        vec![CastKind::of::<cast::Spell>()]
     }
+
+    fn switches(pack: &Pack) -> Vec<Field> {
+        vec![
+            Field::flag("masteries.ingredients_after_roll", "Masteries: ingredients are spent after the check is seen")
+                .default(pack.ingredients_after_roll),
+            Field::flag("masteries.secret_disasters", "Masteries: only the GM reads disasters")
+                .default(pack.secret_disasters),
+        ]
+    }
+
+    fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
+        caster::pass(scene, me, moment)
+    }
+
     fn questions() -> Vec<Question> {
-        Vec::new()
+        questions::all()
     }
 }
