@@ -57,7 +57,8 @@ fn cast(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Spell> {
     let targets = targets(scene, filled.text("targets"));
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(&targets)) };
     scene.say(format!("{name} casts {spell}{on}: {}, through {mastery} (table: {}).", kind.name(), table.source));
-    if let Some(near) = names::nearest(spell, caster.barred.iter().map(String::as_str)).filter(|_| !caster.bars(spell)) {
+    if let Some(near) = names::nearest(spell, caster.barred.iter().map(String::as_str)).filter(|_| !caster.bars(spell))
+    {
         scene.say(Line::new(Tone::Mixed, format!("{near} is barred; the Referee judges whether this is a copy.")));
     }
     let purse = Purse { kind, targets, points: 0, lasts: Lasts::Bought };
@@ -167,7 +168,8 @@ fn learn(scene: &mut Scene, me: Id, mastery: &str) -> Result<()> {
     let (pack, mut caster, name) = (scene.pack::<Masteries>(), scene.sheet::<Masteries>(me)?, scene.name(me));
     scene.forbid(caster.picks_left(&pack) == 0, || {
         let next = pack.class(&caster.class).picks.iter().map(|pick| pick.get()).filter(|at| *at > caster.level).min();
-        let fix = next.map_or("only the GM can grant another".into(), |level| format!("the next comes at level {level}"));
+        let fix =
+            next.map_or("only the GM can grant another".into(), |level| format!("the next comes at level {level}"));
         format!("{name} has all the masteries of a level {} {}; {fix}", caster.level, caster.class)
     })?;
     caster.masteries.push(mastery.into());

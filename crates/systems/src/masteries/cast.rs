@@ -260,7 +260,8 @@ impl Cast for Spell {
             }
             "drain" => {
                 let caster = scene.sheet::<Masteries>(me)?;
-                let picked = caster.charged().enumerate().filter(|(_, it)| filled.several("artifacts").contains(&it.name));
+                let picked =
+                    caster.charged().enumerate().filter(|(_, it)| filled.several("artifacts").contains(&it.name));
                 let (places, steps): (Vec<usize>, Vec<i32>) = picked.map(|(at, it)| (at, it.steps)).unzip();
                 self.so_far.picked = Some(places);
                 Choice::Drain(steps.iter().sum::<i32>().min(supplies::MOST_STEPS) as i8)

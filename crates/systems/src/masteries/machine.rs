@@ -77,9 +77,17 @@ pub(super) enum Choice {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fact {
     /// Ingredients move the check, from a face that has been seen or else blind.
-    Moved { by: i8, from: Option<i8>, ingredients: u8 },
+    Moved {
+        by: i8,
+        from: Option<i8>,
+        ingredients: u8,
+    },
     /// A row is taken, by its place in the table. The spell's roll starts from `rolls`.
-    Took { row: usize, rolls: Rung, die: MagicDie },
+    Took {
+        row: usize,
+        rolls: Rung,
+        die: MagicDie,
+    },
     Drained(i8),
     LuckSpent,
     Points(i32),

@@ -71,7 +71,8 @@ pub(super) fn make(scene: &mut Scene, old: Option<Caster>, filled: &Filled) -> R
     let usual = pack.tables.keys().filter(|_| picked.is_empty());
     let allowed = class.masteries_at(level);
     caster.masteries.clear();
-    for (mastery, optional) in picked.iter().chain(&class.masteries).map(|it| (it, false)).chain(usual.map(|it| (it, true)))
+    for (mastery, optional) in
+        picked.iter().chain(&class.masteries).map(|it| (it, false)).chain(usual.map(|it| (it, true)))
     {
         let mastery = pack.mastery(mastery)?.0.to_owned();
         if !caster.masteries.contains(&mastery) && (!optional || caster.masteries.len() < class.masteries_at(1)) {
@@ -92,8 +93,12 @@ pub(super) fn check_level(scene: &mut Scene, level: i32) -> Result<()> {
 
 pub(super) fn samples(scene: &mut Scene) -> Result<()> {
     let pack = scene.pack::<Masteries>();
-    let artifact =
-        |name: &str, steps, trigger: &str| Artifact { name: name.into(), steps, trigger: trigger.into(), charged: true };
+    let artifact = |name: &str, steps, trigger: &str| Artifact {
+        name: name.into(),
+        steps,
+        trigger: trigger.into(),
+        charged: true,
+    };
     let mage = Caster {
         class: "Mage".into(),
         level: 1,
@@ -147,8 +152,11 @@ pub(super) fn draw(scene: &Scene, caster: &Caster) -> Vec<Widget> {
     };
     let picks = caster.picks_left(&pack);
     let to_learn = (picks > 0).then(|| {
-        Entry::new("A new mastery", format!("{picks} to choose"))
-            .offering(Offer::asking("Learn", "learn", Default::default()))
+        Entry::new("A new mastery", format!("{picks} to choose")).offering(Offer::asking(
+            "Learn",
+            "learn",
+            Default::default(),
+        ))
     });
     let artifact = |artifact: &Artifact| {
         let state = if artifact.charged { "charged; recharges on" } else { "empty until" };

@@ -46,7 +46,11 @@ pub(super) struct Purse {
 
 #[derive(PartialEq)]
 pub(super) enum Spent {
-    Bought { turns: i32, squares: i32, extra_targets: i32 },
+    Bought {
+        turns: i32,
+        squares: i32,
+        extra_targets: i32,
+    },
     /// Damage or healing, for each target in order.
     Shares(Vec<i32>),
 }
@@ -100,7 +104,10 @@ impl Purse {
         let fields: Vec<Field> = if self.kind == Kind::Utility {
             let turns = (self.lasts == Lasts::Bought).then(|| priced("turns", "Turns", costs.turn.get()));
             let squares = priced("squares", "Squares of 1.5 m", costs.square.get());
-            turns.into_iter().chain([squares, priced("extra_targets", "Extra targets", costs.extra_target.get())]).collect()
+            turns
+                .into_iter()
+                .chain([squares, priced("extra_targets", "Extra targets", costs.extra_target.get())])
+                .collect()
         } else {
             (1..).zip(&self.targets).map(|(place, target)| amount(&format!("target_{place}"), target)).collect()
         };

@@ -15,7 +15,6 @@ pub(super) fn ingredients_for(pack: &Pack, distance: i32, synergy: i32) -> i32 {
 /// For each number of steps from 0, the fewest artifacts that give exactly that many, as places in
 /// `artifacts`, which holds each one's steps.
 pub(super) fn drains(artifacts: &[i32]) -> Vec<Option<Vec<usize>>> {
-
     let mut fewest: Vec<Option<Vec<usize>>> = vec![None; MOST_STEPS as usize + 1];
     fewest[0] = Some(Vec::new());
     for (at, steps) in artifacts.iter().map(|steps| *steps as usize).enumerate() {

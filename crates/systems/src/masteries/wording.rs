@@ -42,7 +42,11 @@ impl Spell {
             Phase::Seen(face) => format!("The check shows {face}. Spend ingredients to move it?"),
             Phase::Choose(face) => format!("{mastery} {}: choose.", at.machine.rows_at(face)[0].faces()),
             Phase::Drain(rung, _) => {
-                format!("The spell works, on a {}. Drain {}?", pack.die_name(rung), pack.class(&caster(at).class).artifacts)
+                format!(
+                    "The spell works, on a {}. Drain {}?",
+                    pack.die_name(rung),
+                    pack.class(&caster(at).class).artifacts
+                )
             }
             Phase::Roll(rung, multiplier) => {
                 format!("Roll the Magic Die, a {}{}.", pack.die_name(rung), times(multiplier))
@@ -124,7 +128,7 @@ impl Spell {
             return pack.die_name(rolled);
         }
         let unheld = i32::from(self.so_far.rolls) + sources().map(|(_, by)| by).sum::<i32>();
-        let held = if unheld == rolled.into() { "" } else { ", held at the end of the ladder" };
+        let held = if unheld == i32::from(rolled) { "" } else { ", held at the end of the ladder" };
         format!("{} ({}, {}{held})", pack.die_name(rolled), pack.die_name(self.so_far.rolls), moves.join(", "))
     }
 
