@@ -1,0 +1,9 @@
+//! The kit with no magic system in it. One test program, since each costs a link.
+
+mod everyone;
+mod input;
+mod rules;
+
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() }
+}
