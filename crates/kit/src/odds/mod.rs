@@ -1,5 +1,6 @@
 //! Odds questions, which need no campaign.
 
+mod event;
 mod goal;
 mod sweep;
 
@@ -8,11 +9,12 @@ use rand::SeedableRng;
 use serde::{Serialize, Serializer};
 use spellwright_engine::{About, Budget, Distribution, Goal, Machine, Measure, Roller, Solver, conformance, simulate};
 
+use self::event::{Condition, Judged};
 pub use self::{
     goal::{Goals, parse_goal},
     sweep::{Query, Sweep},
 };
-use crate::{Filled, Form, Result, Rules};
+use crate::{Filled, Form, Result, Rules, refuse};
 
 pub struct Question {
     pub name: &'static str,
@@ -34,6 +36,9 @@ pub struct Row {
     pub measures: IndexMap<&'static str, Measured>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<f64>,
+    /// The chance of the query's event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,6 +79,8 @@ pub struct Asking<'a> {
     distributions: bool,
     /// Over all of the question's measures.
     goal: Option<&'a Goal>,
+    event: &'a [Condition],
+    chance: Option<f64>,
     budget: &'a Budget,
     measures: IndexMap<&'static str, Measured>,
     /// A low estimate of the steps that solving takes.
@@ -85,29 +92,26 @@ impl Asking<'_> {
         let all = M::Measure::ALL;
         let goal =
             self.goal.map(|goal| Goal(goal.0.iter().copied().skip(self.measures.len()).take(all.len()).collect()));
-        let solver = || Solver::new(machine, goal.as_ref(), self.budget);
+        let mut solver = Solver::new(machine, goal.as_ref(), self.budget);
         let (means, distributions): (Vec<f64>, Vec<Distribution>) = match self.method {
             Method::Estimate => {
                 self.work = self.work.saturating_add(machine.least_states(goal.is_some()));
-                return Ok(solver().fits()?);
+                return Ok(solver.fits()?);
             }
             Method::Conformance => {
                 conformance::check(machine);
                 return Ok(());
             }
             Method::Exact => {
-                let mut solver = solver();
                 let means = solver.means(machine.start())?.as_ref().to_vec();
                 (means, if self.distributions { solver.distributions()? } else { Vec::new() })
             }
             Method::Simulate { casts, seed, stream } => {
-                let mut solver = solver();
                 if goal.is_some() {
                     solver.means(machine.start())?;
                 }
-                let mut roller = Roller::seed_from_u64(seed);
-                roller.set_stream(stream);
-                let seen = simulate(machine, casts, &mut roller, self.budget, |state| solver.choice(state))?;
+                let seen =
+                    simulate(machine, casts, &mut roller(seed, stream), self.budget, |state| solver.choice(state))?;
                 (seen.iter().map(Distribution::mean).collect(), seen)
             }
         };
@@ -117,6 +121,28 @@ impl Asking<'_> {
             let mean = if about.is_chance { mean.min(1.0) } else { mean };
             self.measures.insert(about.name, Measured { mean, distribution: distributions.next() });
         }
+        self.judge(machine, &|state| solver.choice(state))
+    }
+
+    /// Finds the event's chance under the same play, or among the same simulated casts.
+    fn judge<M: Machine>(&mut self, machine: &M, decide: &dyn Fn(M::State) -> M::Choice) -> Result<()> {
+        let Some(judged) = Judged::new(machine, decide, self.event)? else { return Ok(()) };
+        let chance = match self.method {
+            Method::Simulate { casts, seed, stream } => {
+                simulate(&judged, casts, &mut roller(seed, stream), self.budget, drop)?[0].mean()
+            }
+            _ => Solver::new(&judged, None, self.budget).means(judged.start())?[0],
+        };
+        if judged.lost_count.get() {
+            refuse!("this chance is not worked out for a measure that rises and then falls; read its distribution");
+        }
+        self.chance = Some(chance.min(1.0));
         Ok(())
     }
+}
+
+fn roller(seed: u64, stream: u64) -> Roller {
+    let mut roller = Roller::seed_from_u64(seed);
+    roller.set_stream(stream);
+    roller
 }

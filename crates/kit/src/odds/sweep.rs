@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Budget, Goal};
 
-use super::{Asking, Method, Question, Row, parse_goal};
+use super::{Asking, Condition, Method, Question, Row, event::parse_event, parse_goal};
 use crate::{Form, Input, Layer, Refusal, Result, Rules, limits, names, refuse, words};
 
 /// Rows are solved and handed on in batches, so a long sweep streams in bounded memory.
@@ -23,6 +23,8 @@ pub struct Query {
     pub set: Input,
     /// A weighted sum of measures for best play to maximise.
     pub maximize: Option<String>,
+    /// An event to find the chance of, such as `cast and rounds <= 2`.
+    pub chance: Option<String>,
     /// Leaves the distributions out, which is faster.
     pub means: bool,
     /// Plays this many casts, in place of solving.
@@ -54,6 +56,7 @@ pub struct Sweep {
     rules: Rules,
     rule_axes: usize,
     goal: Option<Goal>,
+    event: Vec<Condition>,
     query: Query,
 }
 
@@ -64,6 +67,7 @@ impl Sweep {
     pub fn new(rules: &Rules, query: &Query) -> Result<Sweep> {
         let question = rules.question(&query.system, &query.question)?;
         let goal = query.maximize.as_deref().map(|goal| parse_goal(goal, &question.measures)).transpose()?;
+        let event = query.chance.as_deref().map_or(Ok(Vec::new()), |event| parse_event(event, &question.measures))?;
         if query.simulate.is_some_and(|casts| !(1..=limits::SIMULATED_CASTS).contains(&casts)) {
             refuse!("`simulate` is past its limit; give 1 to {} casts", words::thousands(limits::SIMULATED_CASTS));
         }
@@ -81,7 +85,15 @@ impl Sweep {
         if rows > limits::SWEEP_ROWS {
             return Err(too_many_rows());
         }
-        Ok(Sweep { question, axes, rules: rules.clone(), rule_axes: query.set.len(), goal, query: query.clone() })
+        Ok(Sweep {
+            question,
+            axes,
+            rules: rules.clone(),
+            rule_axes: query.set.len(),
+            goal,
+            event,
+            query: query.clone(),
+        })
     }
 
     pub fn row_count(&self) -> usize {
@@ -167,7 +179,16 @@ impl Sweep {
         let input =
             self.combination(row).skip(self.rule_axes).map(|(name, value)| (name.clone(), value.clone())).collect();
         let (distributions, goal) = (!self.query.means, self.goal.as_ref());
-        let mut asking = Asking { method, distributions, goal, budget, measures: IndexMap::new(), work: 0 };
+        let mut asking = Asking {
+            method,
+            distributions,
+            goal,
+            event: &self.event,
+            chance: None,
+            budget,
+            measures: IndexMap::new(),
+            work: 0,
+        };
         (self.question.ask)(rules, &form.read(&input)?, &mut asking)?;
         Ok(asking)
     }
@@ -175,7 +196,8 @@ impl Sweep {
     fn answer(&self, row: usize, variant: &Variant, budget: &Budget) -> Result<Row> {
         budget.allow(0, 0)?;
         let simulate = |casts| Method::Simulate { casts, seed: self.query.seed, stream: row as u64 };
-        let measures = self.ask(row, variant, self.query.simulate.map_or(Method::Exact, simulate), budget)?.measures;
+        let Asking { measures, chance, .. } =
+            self.ask(row, variant, self.query.simulate.map_or(Method::Exact, simulate), budget)?;
         let means: Vec<f64> = measures.values().map(|measured| measured.mean).collect();
         let typed = |text: &String| match (text.parse::<i64>(), text.parse::<bool>()) {
             (Ok(number), _) => number.into(),
@@ -183,7 +205,7 @@ impl Sweep {
             _ => text.as_str().into(),
         };
         let given = self.combination(row).map(|(name, value)| (name.clone(), typed(value))).collect();
-        Ok(Row { given, measures, goal: self.goal.as_ref().map(|goal| goal.worth(&means)) })
+        Ok(Row { given, measures, goal: self.goal.as_ref().map(|goal| goal.worth(&means)), chance })
     }
 }
 
