@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use clap::Args;
+use etcetera::{BaseStrategy, choose_base_strategy};
 use spellwright_campaign::Campaign;
 use spellwright_kit::{Input, Layer, Refusal, Rules, limits, refuse};
 
@@ -27,10 +28,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn path(&self) -> Result<PathBuf> {
-        let default = || {
-            directories::ProjectDirs::from("", "", "spellwright")
-                .map(|dirs| dirs.data_dir().join("campaign.spellwright"))
-        };
+        let default = || Some(choose_base_strategy().ok()?.data_dir().join("spellwright").join("campaign.spellwright"));
         self.campaign.clone().or_else(default).context("you have no data folder; name a file with --campaign")
     }
 
