@@ -17,7 +17,9 @@ fn a_player_acts_only_for_their_own_and_never_as_the_gm() {
     let (player, other) = (game.seat("Jo", "Gothel"), game.seat("Kit", "Ansa"));
     assert!(matches!(game.send(&other, "Gothel: rest"), Err(Fault::Forbidden(_))));
     assert!(matches!(game.campaign.assign(&other, game.id("Gothel"), Some(other.seat)), Err(Fault::Forbidden(_))));
-    for line in ["Gothel: set | what=fatigue | to=0", "Gothel: rest | waive", "Gothel: rest | secret", "clock | span=round"] {
+    for line in
+        ["Gothel: set | what=fatigue | to=0", "Gothel: rest | waive", "Gothel: rest | secret", "clock | span=round"]
+    {
         assert!(game.send(&player, line).unwrap_err().to_string().contains("only the GM"), "{line}");
     }
     game.send(&player, "new-common | name=Hob").unwrap();

@@ -32,7 +32,8 @@ fn a_stale_edit_cannot_write_over_a_change_but_a_stale_addition_adds() {
     let mut game = Game::new();
     let version = Some(game.campaign.view(Who::Gm).unwrap().version(Some(game.id("Gothel"))));
     game.play("Gothel: add-item | name=Salt | count=3");
-    let [edit, add] = ["Gothel: edit", "Gothel: add-item | name=salt | count=2"].map(|line| Request { version, ..game.deed(line).into() });
+    let [edit, add] = ["Gothel: edit", "Gothel: add-item | name=salt | count=2"]
+        .map(|line| Request { version, ..game.deed(line).into() });
     assert!(matches!(game.campaign.act(&Actor::gm(), &edit), Err(Fault::Stale(_))));
     game.campaign.act(&Actor::gm(), &add).unwrap();
     assert_eq!(game.table().characters[&game.id("Gothel")].items[0].count, 5);
@@ -57,7 +58,12 @@ fn many_processes_can_start_the_same_new_file() {
     let path = folder.path().join("new/campaign");
     let tokens: Vec<String> = std::thread::scope(|threads| {
         let start = || Campaign::create(&path, rules()).unwrap().link(spellwright_campaign::Link::Gm).unwrap();
-        (0..8).map(|_| threads.spawn(start)).collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
+        (0..8)
+            .map(|_| threads.spawn(start))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     });
     assert!(tokens.iter().all(|token| *token == tokens[0]));
 }
@@ -107,7 +113,9 @@ fn saved_house_rules_apply_keep_their_comments_and_can_be_undone() {
     game.play("settings | wicche.option=b");
     let text = |game: &Game| game.connect().view(Who::Player).unwrap().house_rules.text;
     assert_eq!(text(&game), "# Ours\n[wicche]\nfatigue_clock = 6\noption = \"b\"\n");
-    let broken = game.campaign.edit_rules(&Actor::gm(), None, |layer| Ok(layer.set("wicche.fatige_clock", "2").map(|()| String::new())?));
+    let broken = game
+        .campaign
+        .edit_rules(&Actor::gm(), None, |layer| Ok(layer.set("wicche.fatige_clock", "2").map(|()| String::new())?));
     assert!(broken.unwrap_err().to_string().contains("did you mean `fatigue_clock`"));
     (0..2).for_each(|_| drop(game.undo(&Actor::gm()).unwrap()));
     assert_eq!(text(&game), "");

@@ -44,7 +44,8 @@ fn items_pile_up_change_hands_and_run_out() {
     assert!(evening.refused("Ansa: give | to=Hob | count=4").contains("only 3 uses of Gothel’s Ward"));
     evening.play("Ansa: give | to=hob | count=3");
     evening.play("Hob: use | item=gothel's ward");
-    let held = |name| evening.table.characters[&evening.id(name)].items.iter().map(|item| item.count).collect::<Vec<_>>();
+    let held =
+        |name| evening.table.characters[&evening.id(name)].items.iter().map(|item| item.count).collect::<Vec<_>>();
     assert_eq!((held("Ansa"), held("Hob")), (vec![], vec![2]));
 }
 
@@ -60,7 +61,8 @@ fn the_gm_can_waive_a_refusal_and_the_log_says_so() {
 #[test]
 fn an_ordinary_roll_has_odds_and_its_preview_shows_no_dice() {
     let evening = pair();
-    let preview = evening.scene(Who::Player).preview(&evening.parse("Ansa: roll | dice=2d6+1").0, &Budget::default()).unwrap();
+    let preview =
+        evening.scene(Who::Player).preview(&evening.parse("Ansa: roll | dice=2d6+1").0, &Budget::default()).unwrap();
     // 2d6 makes 7 or more 21 times in 36.
     assert!(preview.forecast.unwrap().summary.contains("58% for 8 or more") && preview.lines.is_empty());
 }

@@ -18,24 +18,42 @@ fn names_match_whatever_the_case_apostrophe_or_accent_encoding() {
 
 #[test]
 fn goals_read_as_people_write_them() {
-    for text in ["damage - 2*burn - 0.5*style_spent", "−2 × Burn + damage − .5 style_spent", "damage+-burn*2-5e-1*style_spent"] {
+    for text in
+        ["damage - 2*burn - 0.5*style_spent", "−2 × Burn + damage − .5 style_spent", "damage+-burn*2-5e-1*style_spent"]
+    {
         assert_eq!(parse_goal(text, MEASURES).unwrap().0, [1.0, -2.0, -0.5], "{text}");
     }
-    for (text, cause) in [("", "cannot read"), ("damage -", "cannot read"), ("brun", "`burn`"), ("1e400*burn", "limit"), ("damage*burn", "cannot read")] {
+    for (text, cause) in [
+        ("", "cannot read"),
+        ("damage -", "cannot read"),
+        ("brun", "`burn`"),
+        ("1e400*burn", "limit"),
+        ("damage*burn", "cannot read"),
+    ] {
         assert!(parse_goal(text, MEASURES).unwrap_err().message.contains(cause), "{text}");
     }
 }
 
 #[test]
 fn a_form_names_the_field_the_cause_and_the_fix() {
-    let form = Form::new("", [Field::number("dice", "", 1, 200), Field::several("to", "", ["Vale, the Younger", "Ansa"]), Field::text("name", "").optional()]);
+    let form = Form::new(
+        "",
+        [
+            Field::number("dice", "", 1, 200),
+            Field::several("to", "", ["Vale, the Younger", "Ansa"]),
+            Field::text("name", "").optional(),
+        ],
+    );
     let refusal = |answers: &[(&'static str, &str)]| form.read(&input(answers.iter().copied())).unwrap_err().message;
     assert_eq!(refusal(&[]), "`dice` is missing: give a whole number from 1 to 200");
     assert!(refusal(&[("dice", "9999999")]).contains("past its limit"));
     assert!(refusal(&[("dice", "1"), ("name", &"n".repeat(201))]).contains("200 characters"));
     assert!(refusal(&[("dice", "1"), ("name", "red\u{1b}[31m")]).contains("control character"));
     let filled = form.read(&input([("dice", "+200"), ("to", "vale, the younger\nansa, Ansa")])).unwrap();
-    assert_eq!((filled.number("dice"), filled.several("to")), (200, ["Vale, the Younger".into(), "Ansa".into()].as_slice()));
+    assert_eq!(
+        (filled.number("dice"), filled.several("to")),
+        (200, ["Vale, the Younger".into(), "Ansa".into()].as_slice())
+    );
 }
 
 #[test]

@@ -16,9 +16,26 @@ fn under(texts: &[&str]) -> Result<Rules> {
 fn later_layers_merge_whatever_the_case_reach_into_lists_and_remove() {
     let rules = under(&[OMENS, "\u{feff}[Common.Tables.OMENS]\r\ndice = 'd6'\r\nrows.2.text = 'Hail.'"]).unwrap();
     let tables = &rules.pack::<Common>().tables;
-    assert_eq!((tables.len(), tables["Omens"].dice.as_str(), tables["Omens"].rows[1].text.as_str()), (1, "d6", "Hail."));
-    assert!(rules.explain("common").unwrap().iter().filter(|rule| rule.key.contains("Omens")).all(|rule| rule.source == Source::House));
-    assert!(rules.with([Layer::setting("common.tables.omens", "false").unwrap()]).unwrap().pack::<Common>().tables.is_empty());
+    assert_eq!(
+        (tables.len(), tables["Omens"].dice.as_str(), tables["Omens"].rows[1].text.as_str()),
+        (1, "d6", "Hail.")
+    );
+    assert!(
+        rules
+            .explain("common")
+            .unwrap()
+            .iter()
+            .filter(|rule| rule.key.contains("Omens"))
+            .all(|rule| rule.source == Source::House)
+    );
+    assert!(
+        rules
+            .with([Layer::setting("common.tables.omens", "false").unwrap()])
+            .unwrap()
+            .pack::<Common>()
+            .tables
+            .is_empty()
+    );
 }
 
 #[test]
