@@ -311,6 +311,9 @@ impl Field {
             }
             Kind::Choice { options } if options.len() <= 16 => values(options),
             Kind::Several { options } if options.len() <= 16 => format!("any of {}", values(options)),
+            Kind::Text { hints } if (1..=16).contains(&hints.len()) => {
+                format!("the {}, such as {}", self.label.to_lowercase(), values(hints))
+            }
             _ => format!("the {}", self.label.to_lowercase()),
         }
     }
