@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Means, Rolled};
 use spellwright_kit::{
-    Ask, At, Cast, Clock, Field, Filled, Form, Goals, Id, Label, Line, Result, Scene, Style, Tone, Turn, Widget,
-    Within, limits, words,
+    Ask, At, Cast, Clock, Field, Filled, Form, Goals, Id, Label, Line, Refusal, Result, Scene, Style, Tone, Turn,
+    Widget, Within, limits, words,
 };
 
 use super::{
@@ -57,7 +57,7 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Workin
     let on = filled.maybe_text("on").map(|target| scene.table.find(target)).transpose()?;
     if let (Some(_), Some(unit)) = (on, unit) {
         let why = format!("a {path} finds its target when a {unit} is used; leave out `on` until then");
-        return Err(spellwright_kit::Refusal::new(why).about("on"));
+        return Err(Refusal::new(why).about("on"));
     }
     let what = match unit {
         Some(unit) => format!("sets out to make {} of", words::count(rolls, unit, &format!("{unit}s"))),

@@ -10,6 +10,9 @@ use super::{
     study::{self, Study},
 };
 
+/// Far more than the 160 that there are without house rules.
+const MOST_STUDIES: usize = 500;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Caster {
@@ -49,6 +52,9 @@ impl Caster {
         let numbers = self.studies.iter().flat_map(|known| [("a level", known.level), ("practice", known.ticks)]);
         if let Some((what, _)) = numbers.chain([("fatigue", self.fatigue)]).find(|(_, n)| !(0..=MOST).contains(n)) {
             refuse!("{what} is a whole number from 0 to {MOST}");
+        }
+        if self.studies.len() > MOST_STUDIES {
+            refuse!("this spell book is past the limit of {MOST_STUDIES} studies; strike some out");
         }
         let mut seen = HashSet::new();
         match self.studies.iter().find(|known| !seen.insert(&known.study)) {

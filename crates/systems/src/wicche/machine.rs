@@ -76,6 +76,11 @@ impl State {
 }
 
 impl Batch {
+    /// A batch in which the GM takes no part.
+    pub(super) fn without_gm(casting: Casting, level: i32, fatigue: i32, rolls: u8) -> Batch {
+        Batch { casting, level, fatigue, rolls, stakes: false, judged: false }
+    }
+
     fn finish(&self, state: State, watch: &mut impl Watch<Yield, Fact>) -> State {
         watch.gain(Yield::Exhausted, self.casting.is_exhausted(state.fatigue).into());
         state.at(Stage::Done)

@@ -9,15 +9,18 @@ mod consequence;
 mod machine;
 mod pack;
 mod questions;
+mod reminder;
+mod report;
 mod roll;
 mod sheet;
 mod spell;
 mod study;
 mod telling;
 
+use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Character, Field, Filled, Id, Info, Mistake, Moment, Offer, Question, Result, Saved, Scene,
-    System, Widget,
+    Action, CastKind, Character, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Question, Result, Rules,
+    Saved, Scene, System, Widget,
 };
 
 use self::{
@@ -72,6 +75,10 @@ impl System for Wicche {
         sheet::draw_blank(pack)
     }
 
+    fn reminder(pack: &Pack) -> Vec<(String, String)> {
+        reminder::page(pack)
+    }
+
     fn actions() -> Vec<Action> {
         actions::all()
     }
@@ -98,5 +105,9 @@ impl System for Wicche {
 
     fn questions() -> Vec<Question> {
         questions::all()
+    }
+
+    fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
+        report::findings(&rules.pack::<Wicche>(), budget)
     }
 }

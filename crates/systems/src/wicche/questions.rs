@@ -49,14 +49,9 @@ fn cast_form(rules: &Rules) -> Form {
 }
 
 fn cast(rules: &Rules, filled: &Filled, asking: &mut Asking<'_>) -> Result<()> {
-    asking.solve(&Batch {
-        casting: casting(&rules.pack::<Wicche>(), filled),
-        level: filled.number("level"),
-        fatigue: filled.number("fatigue"),
-        rolls: filled.number("rolls") as u8,
-        stakes: false,
-        judged: false,
-    })
+    let casting = casting(&rules.pack::<Wicche>(), filled);
+    let [level, fatigue, rolls] = ["level", "fatigue", "rolls"].map(|name| filled.number(name));
+    asking.solve(&Batch::without_gm(casting, level, fatigue, rolls as u8))
 }
 
 fn career_form(rules: &Rules) -> Form {

@@ -1,6 +1,6 @@
 //! Making, editing and drawing the spell book.
 
-use spellwright_kit::{Clock, Entry, Field, Filled, Offer, Refusal, Result, Widget, input, words};
+use spellwright_kit::{Clock, Entry, Field, Filled, Offer, Pick, Refusal, Result, Widget, input, words};
 
 use super::{
     caster::{Caster, Known},
@@ -13,7 +13,7 @@ const BLANK_STUDIES: usize = 8;
 /// The study builder: a sphere, a fiat and a path, or all three typed at once.
 pub(super) fn builder(pack: &Pack) -> Vec<Field> {
     let helps = ["What the magic works on.", "What it does to that.", "The form that it takes."];
-    let choice = |((kind, options), help): ((&str, Vec<spellwright_kit::Pick>), &str)| {
+    let choice = |((kind, options), help): ((&str, Vec<Pick>), &str)| {
         let options = options.into_iter().map(|pick| {
             let plural = format!("{}s", pick.value);
             pick.or(plural)

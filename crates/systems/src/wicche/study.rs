@@ -113,9 +113,13 @@ impl Written {
         // Three capitals, or three letters that make no word, can only be initials.
         let is_wordless = !text.chars().any(char::is_lowercase) || !joined.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         let is_initials = is_wordless && joined.len() == 3 && joined.chars().all(|c| c.is_ascii_alphabetic());
+        let mentions = |component: &str| match parts.as_slice() {
+            [run_together] => run_together.contains(&component.to_lowercase()),
+            _ => parts.iter().take(4).any(|word| resembles(component, word)),
+        };
         let likeness = |study: &Study| match is_initials {
             true => study.initials().to_lowercase().chars().filter(|initial| joined.contains(*initial)).count(),
-            false => study.0.iter().filter(|part| parts.iter().take(4).any(|word| resembles(part, word))).count(),
+            false => study.0.iter().filter(|part| mentions(part)).count(),
         };
         // `max_by_key` keeps the last of equals, and the first should win.
         let candidates = known.iter().copied().chain(&all).rev();
@@ -123,7 +127,7 @@ impl Written {
         let in_place = nearest.0.iter().zip(&parts).filter(|(part, word)| resembles(part, word)).count();
         let is_near = match parts.len() {
             _ if is_initials => true,
-            1 => resembles(&nearest.0.concat(), &joined),
+            1 => joined.len() > nearest.0[0].len() + nearest.0[1].len() && resembles(&nearest.0.concat(), &joined),
             // "Warding Circle" is a fine name for a spell, unless it is most of a study that she knows.
             2 => likeness(nearest) == 2 && known.contains(&nearest),
             3 => likeness(nearest) == 3 || in_place == 2 || (in_place == 1 && text.matches('-').count() == 2),
