@@ -7,8 +7,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use spellwright_engine::Budget;
 
 use crate::{
-    Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Mistake, Moment, Offer, Ordinary, Question,
-    Result, Rules, Saved, Scene, Widget,
+    Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Item, Mistake, Moment, Offer, Ordinary,
+    Question, Result, Rules, Saved, Scene, Widget,
 };
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -102,6 +102,11 @@ pub trait System: Sync + 'static {
         Ok(())
     }
 
+    /// Why an item of this system's must not be used up by `use`, as "cause; fix".
+    fn keeps(_rules: &Rules, _item: &Item) -> Option<String> {
+        None
+    }
+
     /// Reads an ordinary roll, if it is written in this system's dice.
     fn ordinary(_rules: &Rules, _dice: &str) -> Option<Result<Ordinary>> {
         None
@@ -139,6 +144,7 @@ pub trait Game: Sync {
     fn pass(&self, scene: &mut Scene, me: Id, moment: &Moment) -> Result<()>;
     fn pass_shared(&self, scene: &mut Scene, moment: &Moment) -> Result<()>;
     fn effect_ended(&self, scene: &mut Scene, on: Id, effect: &Effect, moment: Option<&Moment>) -> Result<()>;
+    fn keeps(&self, rules: &Rules, item: &Item) -> Option<String>;
     fn ordinary(&self, rules: &Rules, dice: &str) -> Option<Result<Ordinary>>;
     fn questions(&self) -> Vec<Question>;
     fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>>;
@@ -209,6 +215,9 @@ impl<S: System> Game for S {
     }
     fn effect_ended(&self, scene: &mut Scene, on: Id, effect: &Effect, moment: Option<&Moment>) -> Result<()> {
         S::effect_ended(scene, on, effect, moment)
+    }
+    fn keeps(&self, rules: &Rules, item: &Item) -> Option<String> {
+        S::keeps(rules, item)
     }
     fn ordinary(&self, rules: &Rules, dice: &str) -> Option<Result<Ordinary>> {
         S::ordinary(rules, dice)

@@ -33,9 +33,13 @@ impl Scene {
         let mut widgets = game.draw(self, me)?;
         let items = character.items.iter().zip(common::item_names(character)).map(|(item, name)| {
             let count = words::count(item.count, &item.unit, &format!("{}s", item.unit));
-            Entry::new(&item.name, if item.note.is_empty() { count } else { format!("{count}: {}", item.note) })
-                .offering(Offer::now("Use", "use", input([("item", &name)])))
-                .offering(Offer::asking("Hand over", "give", input([("item", &name)])))
+            let note = if item.note.is_empty() { count } else { format!("{count}: {}", item.note) };
+            let used = self.why_kept(item).is_none().then(|| Offer::now("Use", "use", input([("item", &name)])));
+            Entry { offers: used.into_iter().collect(), ..Entry::new(&item.name, note) }.offering(Offer::asking(
+                "Hand over",
+                "give",
+                input([("item", &name)]),
+            ))
         });
         let effects = character.effects.iter().zip(common::effect_names(character)).map(|(effect, name)| {
             let note = if effect.note.is_empty() {

@@ -72,6 +72,13 @@ impl Item {
     }
 }
 
+impl Scene {
+    /// Why this item is not one to use up, if a system in play says so.
+    pub(crate) fn why_kept(&self, item: &Item) -> Option<String> {
+        self.games_in_play().iter().find_map(|game| game.keeps(&self.rules, item))
+    }
+}
+
 pub(super) fn actions() -> Vec<Action> {
     let actions = [
         Action::new("use", use_form, use_item),
@@ -114,6 +121,8 @@ fn use_form(scene: &Scene, me: Id) -> Result<Form> {
 
 fn use_item(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let item = take(scene, me, filled)?;
+    let kept = scene.why_kept(&item);
+    scene.forbid(kept.is_some(), || kept.unwrap_or_default())?;
     let on = filled.maybe_text("on").map_or(Ok(me), |name| scene.table.find(name))?;
     let target = if on == me { String::new() } else { format!(" on {}", scene.name(on)) };
     let lasts = item.lasts.map(|until| format!(" It lasts {until}.")).unwrap_or_default();
