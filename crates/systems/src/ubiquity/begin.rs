@@ -18,7 +18,7 @@ pub(super) fn form(scene: &Scene, me: Id) -> Result<Form> {
     let (any, only) = (!spells.is_empty(), spells.first().filter(|_| spells.len() == 1).map(|pick| pick.value.clone()));
     let modifiers = pack.modifiers.iter().map(|(name, amount)| Pick::new(name, format!("{:+}", amount.get())));
     let mut fields = vec![Field::hinted("spell", "Spell", spells).holding(only)];
-    fields.extend(target_fields(scene, pack.casting.usual_defense.get()));
+    fields.extend(target_fields(scene, &Invocation { defense: pack.casting.usual_defense, ..Invocation::default() }));
     fields.extend([
         Field::several("modifiers", "Circumstances", modifiers).rare(),
         Field::number("adjust", "Anything else added to the Total", -limits::TOTAL, limits::TOTAL).default(0).rare(),
@@ -36,13 +36,15 @@ pub(super) fn form(scene: &Scene, me: Id) -> Result<Form> {
     Ok(if any { form.primary() } else { form })
 }
 
-pub(super) fn target_fields(scene: &Scene, defense: i32) -> [Field; 3] {
+pub(super) fn target_fields(scene: &Scene, cast: &Invocation) -> [Field; 3] {
+    let named = scene.table.present().filter(|(id, _)| cast.targets.contains(id));
+    let named: Vec<&str> = named.map(|(_, target)| target.name.as_str()).collect();
     [
-        Field::several("targets", "Targets", scene.others(None)),
-        Field::number("nameless", "Nameless targets", 0, limits::SUPPLIES).default(0),
+        Field::several("targets", "Targets", scene.others(None)).holding((!named.is_empty()).then(|| named.join("\n"))),
+        Field::number("nameless", "Nameless targets", 0, limits::SUPPLIES).default(cast.nameless),
         Field::number("defense", "Their Defense dice", 0, limits::DICE)
             .help("For targets with no Ubiquity sheet. Players' odds also assume it of the GM's characters.")
-            .default(defense),
+            .default(cast.defense),
     ]
 }
 
@@ -66,7 +68,7 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Invoca
         refuse!("{} has no talent or relic that passes this spell's Burn on; leave out the bearer", scene.name(me));
     }
     let how = if from_scroll { "reads a scroll of" } else { "begins" };
-    let aim = cast.aim(scene).map(|aim| format!(" at {aim}")).unwrap_or_default();
+    let aim = cast.aim(scene).map(|aim| format!(", aimed at {aim}")).unwrap_or_default();
     scene.say(format!("{} {how} {name}{aim}: Spell Total {working}.", scene.name(me)));
     Ok(cast)
 }

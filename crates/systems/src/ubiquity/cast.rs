@@ -8,7 +8,9 @@ use spellwright_kit::{
 };
 
 use super::{
-    Ubiquity, begin, events,
+    Ubiquity, begin,
+    caster::Defense,
+    events,
     health::stuns,
     machine::{AtTable, Casting, Yield},
     outcome,
@@ -71,6 +73,13 @@ impl Invocation {
         Ok((aids.iter().map(|(_, aid)| aid.lessens.get()).sum(), passes.min(limits::SUPPLIES)))
     }
 
+    /// A target's own Defense, if they have a sheet that can be seen.
+    fn defense_of(&self, scene: &Scene, at: i32) -> Option<Defense> {
+        let (id, pack) = (self.target(at)?, scene.pack::<Ubiquity>());
+        let (sheet, (_, spell)) = (scene.maybe_sheet::<Ubiquity>(id)?, pack.spell(&self.spell).ok()?);
+        Some(sheet.defense(scene.character(id).ok()?, &pack, spell.against(), spell.energy.as_deref()))
+    }
+
     /// Words drawn from the spell's entry, which is there whenever its machine could be built.
     fn about_spell(&self, scene: &Scene, words: impl FnOnce(&Spell) -> String) -> String {
         scene.pack::<Ubiquity>().spell(&self.spell).map(|(_, spell)| words(spell)).unwrap_or_default()
@@ -105,12 +114,8 @@ impl Cast for Invocation {
     fn machine(&self, scene: &Scene, me: Id) -> Result<Casting> {
         let (pack, sheet) = (scene.pack::<Ubiquity>(), scene.sheet::<Ubiquity>(me)?);
         let (_, spell) = pack.spell(&self.spell)?;
-        let (against, (lessens, passes)) = (spell.against(), self.relief(scene, me)?);
-        let from_sheet = |id: Id| {
-            let (character, sheet) = (scene.character(id).ok()?, scene.maybe_sheet::<Ubiquity>(id)?);
-            Some(sheet.defense(character, &pack, against, spell.energy.as_deref()))
-        };
-        let defense = |at: i32| self.target(at).and_then(from_sheet).unwrap_or(self.defense.get());
+        let (lessens, passes) = self.relief(scene, me)?;
+        let defense = |at: i32| self.defense_of(scene, at).map_or(self.defense.get(), |defense| defense.dice());
         Ok(Casting {
             rules: pack.casting,
             skill: sheet.magic(),
@@ -286,9 +291,13 @@ impl Cast for Invocation {
             }
             Stage::Defending { score, target, .. } => {
                 let against = self.about_spell(at.scene, |spell| spell.against().to_string());
+                let working = self.defense_of(at.scene, target).and_then(|defense| defense.working());
+                let working = working.map(|sum| format!(" ({sum})")).unwrap_or_default();
                 let tie = if count == score { "; a tie goes to the target" } else { "" };
-                let text =
-                    format!("{} rolls {against}, {fell} against {score}{tie}.", self.target_name(at.scene, target));
+                let text = format!(
+                    "{} rolls {against}{working}, {fell} against {score}{tie}.",
+                    self.target_name(at.scene, target)
+                );
                 Line::from(text).gm_only(self.target(target).is_some_and(|id| at.scene.is_hidden(id)))
             }
             _ => format!("{name} releases {} and rolls the Opposed Dice, {fell}.", self.spell).into(),

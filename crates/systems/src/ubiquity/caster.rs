@@ -1,7 +1,7 @@
 //! A character's sheet, and the ratings that follow from it.
 
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Character, Item, Result, Within, limits, names, refuse};
+use spellwright_kit::{Character, Item, Result, Within, limits, names, refuse, words};
 
 use super::{
     pack::{Aid, AidKind, Pack},
@@ -96,17 +96,27 @@ impl Caster {
     }
 
     /// The dice rolled against a spell, with the effects that `character` is under.
-    pub(super) fn defense(&self, character: &Character, pack: &Pack, against: Against, energy: Option<&str>) -> i32 {
-        let (body, active, armour) = (self.body.get(), self.dexterity.get(), self.armour.get());
-        let own = match against {
-            Against::Willpower => return self.willpower_dice(pack),
-            Against::Full => body + armour + active - self.size.get(),
-            Against::Passive => body + armour,
-            Against::Active => active,
-            Against::ActiveAndArmour => active + armour,
+    pub(super) fn defense(
+        &self,
+        character: &Character,
+        pack: &Pack,
+        against: Against,
+        energy: Option<&str>,
+    ) -> Defense {
+        let (body, armour) = (("Body", self.body.get()), ("armour", self.armour.get()));
+        let dexterity = ("Dexterity", self.dexterity.get());
+        let mut terms = match against {
+            Against::Willpower => return Defense(vec![("Willpower", self.willpower_dice(pack))]),
+            Against::Full => vec![body, dexterity, armour, ("Size", -self.size.get())],
+            Against::Passive => vec![body, armour],
+            Against::Active => vec![dexterity],
+            Against::ActiveAndArmour => vec![dexterity, armour],
         };
         let resists = energy.map_or(0, |energy| character.mark(&mark::resists(energy)));
-        own.saturating_add(character.mark(mark::DEFENSE)).saturating_add(resists).clamp(0, limits::DICE)
+        terms
+            .push(("spells", character.mark(mark::DEFENSE).saturating_add(resists).clamp(-limits::DICE, limits::DICE)));
+        terms.retain(|(_, dice)| *dice != 0);
+        Defense(terms)
     }
 
     /// Their talents, and the artifacts and relics that `character` carries.
@@ -119,6 +129,21 @@ impl Caster {
     }
 }
 
+/// What adds up to a target's dice.
+pub(super) struct Defense(Vec<(&'static str, i32)>);
+
+impl Defense {
+    pub(super) fn dice(&self) -> i32 {
+        self.0.iter().map(|(_, dice)| dice).sum::<i32>().clamp(0, limits::DICE)
+    }
+
+    /// `4 for Body + 1 for armour`, if there is a sum to show.
+    pub(super) fn working(&self) -> Option<String> {
+        let sum: String = self.0.iter().map(|(why, dice)| format!("{} for {why}", words::term(*dice))).collect();
+        (self.0.len() > 1).then(|| sum.trim_start_matches([' ', '+']).into())
+    }
+}
+
 pub(super) fn scrolls(character: &Character) -> impl Iterator<Item = (usize, &Item)> {
     character.items.iter().enumerate().filter(|(_, item)| names::same(&item.unit, SCROLL))
 }
@@ -126,4 +151,14 @@ pub(super) fn scrolls(character: &Character) -> impl Iterator<Item = (usize, &It
 /// Where among their items a scroll of this spell is.
 pub(super) fn scroll_of(character: &Character, spell: &str) -> Option<usize> {
     scrolls(character).find(|(_, item)| names::same(&item.name, spell)).map(|(at, _)| at)
+}
+
+/// Scrolls and relics work through a cast, so using one up like a potion would only lose it.
+pub(super) fn why_kept(pack: &Pack, item: &Item) -> Option<String> {
+    let name = &item.name;
+    if names::same(&item.unit, SCROLL) && pack.spells.contains_key(name) {
+        return Some(format!("a scroll has to be cast; `cast` {name} with --scroll"));
+    }
+    let is_carried = pack.aids.get(name).is_some_and(|aid| aid.kind != AidKind::Talent);
+    is_carried.then(|| format!("{name} is never used up; it works on every cast while it is carried"))
 }

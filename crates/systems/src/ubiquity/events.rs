@@ -40,10 +40,9 @@ pub(super) fn forms(cast: &Invocation, at: At<'_, Invocation>) -> Vec<Form> {
     let has_failed = matches!(stage, Stage::Styling { extras: None, .. } | Stage::Passing { extras: None, .. });
     if !has_failed && !matches!(stage, Stage::Defending { .. }) {
         forms.extend((!cast.holding).then(|| Form::new("Hold it when it is ready", []).id("hold")));
-        let aim = begin::target_fields(at.scene, cast.defense.get());
-        forms.push(Form::new("Choose the targets afresh", aim).id("aim"));
+        forms.push(Form::new("Change the targets", begin::target_fields(at.scene, cast)).id("aim"));
     }
-    forms.push(Form::new("Overrule the cast", overrule_fields(cast, stage)).id("overrule").gm());
+    forms.push(Form::new("Overrule the cast", overrule_fields(cast, stage)).id("overrule").gm().overwrites());
     forms
 }
 
@@ -74,7 +73,7 @@ fn overrule_fields(cast: &Invocation, stage: Stage) -> Vec<Field> {
     let spare = |now| number("extras", "Extras", limits::DICE, now);
     match stage {
         Stage::Gathering(so_far) | Stage::Pausing(so_far) | Stage::Steadying(so_far) => vec![
-            Field::choice("outcome", "Outcome", ["succeeds", "fails"]).optional(),
+            Field::choice("outcome", "The casting", ["succeeds", "fails"]).optional(),
             number("successes", "Successes so far", limits::TOTAL, so_far.successes),
             Field::number("total", "Spell Total", 1, limits::TOTAL).default(cast.total),
             number("rounds", "Rounds of Burn", limits::TOTAL, so_far.rounds),
@@ -143,16 +142,16 @@ pub(super) fn happen(
 }
 
 fn overrule(cast: &mut Invocation, scene: &mut Scene, stage: Stage, filled: &Filled) -> Result<Turn<Invocation>> {
-    let change = |field: Field| {
-        let now = filled.maybe_number(&field.name).map(|number| number.to_string());
-        let now = now.or(filled.maybe_text(&field.name).map(Into::into));
-        now.filter(|now| Some(now) != field.default.as_ref()).map(|now| format!("{} to {now}", field.name))
+    let change = |field: Field| match filled.maybe_number(&field.name) {
+        Some(now) if Some(now.to_string()) == field.default => None,
+        Some(now) => Some(format!("{} set to {now}", field.label)),
+        None => filled.maybe_text(&field.name).map(|outcome| format!("{} {outcome}", field.label)),
     };
     let changes: Vec<String> = overrule_fields(cast, stage).into_iter().filter_map(change).collect();
     if changes.is_empty() {
         refuse!("the cast stands at that already; give an outcome or a new number");
     }
-    scene.say(Line::new(Tone::Overruled, format!("The GM overrules {}: {}.", cast.spell, words::all(&changes))));
+    scene.say(Line::new(Tone::Overruled, format!("The GM overrules {}. {}.", cast.spell, changes.join(". "))));
     let [burn, spare, dice, damage] = ["burn", "extras", "dice", "damage"].map(|field| filled.number(field));
     let outcome = filled.text("outcome");
     Ok(Turn::Go(match stage {

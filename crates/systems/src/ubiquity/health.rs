@@ -118,7 +118,8 @@ pub(super) fn recover(scene: &mut Scene, id: Id) -> Result<bool> {
     })?;
     if stunned || minutes > 0 {
         let was = if minutes > 0 { "knocked out" } else { "stunned" };
-        scene.say_about(id, format!("{} is no longer {was}.", scene.name(id)));
+        let still = if scene.sheet::<Ubiquity>(id)?.is_unconscious() { ", but is still unconscious" } else { "" };
+        scene.say_about(id, format!("{} is no longer {was}{still}.", scene.name(id)));
     }
     Ok(stunned || minutes > 0)
 }

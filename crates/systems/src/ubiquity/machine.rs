@@ -81,7 +81,7 @@ impl Casting {
     }
 
     /// Ends the casting, well if there are `extras`.
-    #[inline]
+    #[inline(always)]
     fn end(&self, rounds: i32, extras: Option<i32>, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         let burn = self.burn_due(rounds);
         watch.fact(|| Fact::Lessened(self.burn_after(rounds) - burn));
@@ -92,13 +92,13 @@ impl Casting {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&self, rounds: i32, extras: i32, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         watch.fact(|| Fact::Finished { extras, burn: self.burn_after(rounds) });
         self.end(rounds, Some(extras), watch)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fail(&self, rounds: i32, why: Failure, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         watch.fact(|| Fact::Failed { why, burn: self.burn_after(rounds) });
         self.end(rounds, None, watch)
@@ -112,7 +112,7 @@ impl Casting {
         kept
     }
 
-    #[inline]
+    #[inline(always)]
     fn after_soothing(&self, burn: i32, extras: Option<i32>, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         if burn == 0 || self.style == 0 {
             return self.after_style(burn, extras, watch);
@@ -120,13 +120,13 @@ impl Casting {
         Stage::Styling { burn: self.in_doubt(burn, 0, watch), extras: extras.filter(|_| self.release_matters()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn after_style(&self, burn: i32, extras: Option<i32>, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         if burn > 0 && self.passes() > 0 { Stage::Passing { burn, extras } } else { self.land(burn, extras, watch) }
     }
 
     /// What is left of the Burn lands as one blow.
-    #[inline]
+    #[inline(always)]
     fn land(&self, burn: i32, extras: Option<i32>, watch: &mut impl Watch<Yield, Fact>) -> Stage {
         watch.gain(Yield::Burn, burn);
         watch.gain(Yield::Stunned, stuns(burn, self.stun).into());
@@ -179,7 +179,7 @@ impl Casting {
     }
 
     /// What a stage spends on, and the most that it can; `None` if it asks for no amount.
-    #[inline]
+    #[inline(always)]
     fn spending(&self, stage: Stage) -> Option<(fn(i32) -> Choice, i32)> {
         Some(match stage {
             Stage::Soothing { burn, extras } => (Choice::Burn, burn.min(extras)),

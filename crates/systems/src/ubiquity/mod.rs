@@ -12,13 +12,15 @@ mod outcome;
 mod pack;
 mod questions;
 mod reminder;
+mod report;
 mod sheet;
 mod spell;
 mod stage;
 
+use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Field, Filled, Id, Info, Mistake, Moment, Ordinary, Question, Result, Rules, Scene, System,
-    Widget,
+    Action, CastKind, Field, Filled, Finding, Id, Info, Item, Mistake, Moment, Ordinary, Question, Result, Rules,
+    Scene, System, Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -88,11 +90,19 @@ impl System for Ubiquity {
         health::pass(scene, me, moment)
     }
 
+    fn keeps(rules: &Rules, item: &Item) -> Option<String> {
+        caster::why_kept(&rules.pack::<Ubiquity>(), item)
+    }
+
     fn ordinary(_: &Rules, dice: &str) -> Option<Result<Ordinary>> {
         ordinary::read(dice)
     }
 
     fn questions() -> Vec<Question> {
         vec![questions::cast()]
+    }
+
+    fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
+        report::findings(&rules.pack::<Ubiquity>(), budget)
     }
 }

@@ -43,12 +43,12 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
         Fact::Scored { score: 0, .. } => scene.say(Line::new(Tone::Bad, format!("{title} beats nobody."))),
         Fact::Scored { score, damage } if cast.target_count() == 0 => {
             let (against, result) = (spell.against(), landing.result(damage));
-            scene.say(format!("{title} takes any target whose {against} rolls under {}{result}", successes(score)));
+            scene.say(format!("{title} hits any target whose {against} rolls under {}{result}", successes(score)));
             landing.keep_track(scene);
         }
         Fact::Scored { .. } => {}
         Fact::Hit { target, score, damage } => {
-            let text = format!("{title} takes {}{}", cast.target_name(scene, target), landing.result(damage));
+            let text = format!("{title} hits {}{}", cast.target_name(scene, target), landing.result(damage));
             scene.say(Line::new(Tone::Good, text));
             match cast.target(target) {
                 Some(id) => landing.on(scene, id, damage, score)?,

@@ -115,7 +115,7 @@ pub(super) fn samples(scene: &mut Scene) -> Result<()> {
 
 pub(super) fn draw(scene: &Scene, me: Id, sheet: &Caster) -> Vec<Widget> {
     let (pack, Ok(character)) = (scene.pack::<Ubiquity>(), scene.character(me)) else { return Vec::new() };
-    let defense = |against| sheet.defense(character, &pack, against, None);
+    let defense = |against| sheet.defense(character, &pack, against, None).dice();
     let spheres = if sheet.spheres.is_empty() { "no Magical Aptitude".into() } else { words::all(&sheet.spheres) };
     let mut widgets = vec![
         Widget::track("Health", sheet.health(), sheet.full_health(), health_note(&pack, character, sheet)),

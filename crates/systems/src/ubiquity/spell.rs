@@ -134,7 +134,7 @@ impl Spell {
 }
 
 pub(super) fn extras(count: i32) -> String {
-    words::count(count, "extra", "extras")
+    if count == 0 { "no extras".into() } else { words::count(count, "extra", "extras") }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
