@@ -45,15 +45,17 @@ pub fn unknown<'a>(kind: &str, wanted: &str, known: impl IntoIterator<Item = &'a
 
 /// Finds the thing with this name, or refuses with a suggestion.
 pub fn find<'a, T>(kind: &str, wanted: &str, named: impl IntoIterator<Item = (&'a str, T)>) -> Result<T> {
-    let (folded, mut known, mut alike) = (fold(wanted), Vec::new(), None);
+    // Folding is slow, so it waits until no name is spelt exactly.
+    let mut others = Vec::new();
     for (name, thing) in named {
         if name == wanted {
             return Ok(thing);
         }
-        if alike.is_none() && fold(name) == folded {
-            alike = Some(thing);
-        }
-        known.push(name);
+        others.push((name, thing));
     }
-    alike.ok_or_else(|| unknown(kind, wanted, known))
+    let folded = fold(wanted);
+    match others.iter().position(|(name, _)| fold(name) == folded) {
+        Some(at) => Ok(others.swap_remove(at).1),
+        None => Err(unknown(kind, wanted, others.into_iter().map(|(name, _)| name))),
+    }
 }
