@@ -1,0 +1,130 @@
+//! One question under two rule sets or two ways of playing, with the differences marked.
+
+use spellwright_engine::Budget;
+use spellwright_kit::{Chart, Finding, Query, Result, Row, Rules, Series, Shape, words};
+
+use crate::{
+    Cell, Exhibit, Figures, Show, Study,
+    answers::{Asked, Quantity, differ, play, solve, spread_chart},
+};
+
+/// The other side of a comparison.
+#[derive(Clone, Debug)]
+pub struct Rival {
+    pub rules: Rules,
+    /// Its goal; none for plain play.
+    pub maximize: Option<String>,
+}
+
+const SIDES: [&str; 2] = ["Base", "Variant"];
+
+/// Both sides' rows, which match one for one.
+struct Pairs {
+    base: Vec<Row>,
+    variant: Vec<Row>,
+}
+
+impl Pairs {
+    fn change(&self, what: &Quantity, row: usize) -> f64 {
+        let (base, variant) = (what.of(&self.base[row]), what.of(&self.variant[row]));
+        if differ(base, variant) { variant - base } else { 0.0 }
+    }
+
+    /// The row where a quantity changes most, if it changes at all.
+    fn widest(&self, what: &Quantity) -> Option<usize> {
+        let changed = (0..self.base.len()).rev().filter(|row| self.change(what, *row) != 0.0);
+        changed.max_by(|one, other| self.change(what, *one).abs().total_cmp(&self.change(what, *other).abs()))
+    }
+
+    fn cells(&self, what: &Quantity, row: usize) -> [Cell; 3] {
+        let change = Cell::Change { by: self.change(what, row), is_chance: what.is_chance() };
+        [what.cell(&self.base[row]), what.cell(&self.variant[row]), change]
+    }
+}
+
+pub fn compare(rules: &Rules, study: &Study, rival: &Rival, budget: &Budget) -> Result<Exhibit> {
+    let query = &study.query;
+    let other = Query { maximize: rival.maximize.clone(), ..query.clone() };
+    let mut asked = Asked::new(rules, query)?;
+    // Two goals' values are in different units.
+    asked.quantities.retain(|quantity| *quantity != Quantity::Goal || other.maximize == query.maximize);
+    let chosen = asked.chosen(study.measure.as_deref())?;
+    let alone = asked.axes.is_empty();
+    let show = study.show.unwrap_or(if query.means { Show::Mean } else { Show::Exactly });
+    let spread = alone && show != Show::Mean;
+    let pairs =
+        Pairs { base: solve(rules, query, spread, budget)?, variant: solve(&rival.rules, &other, spread, budget)? };
+    let what = chosen.unwrap_or_else(|| asked.first(|quantity| pairs.widest(quantity).is_some()));
+
+    let sides =
+        |first: Vec<String>| first.into_iter().chain([SIDES[0], SIDES[1], "Change"].map(String::from)).collect();
+    let table = if alone {
+        let line = |what: &Quantity| [what.heading().into()].into_iter().chain(pairs.cells(what, 0)).collect();
+        Figures { headings: sides(vec!["Measure".into()]), keys: 1, rows: asked.quantities.iter().map(line).collect() }
+    } else {
+        let line = |row| asked.keys(row).chain(pairs.cells(what, row)).collect();
+        let mut headings: Vec<String> = sides(asked.key_headings().collect());
+        headings[asked.axes.len()..][..2].iter_mut().for_each(|side| *side = format!("{side}: {}", what.name()));
+        Figures { headings, keys: asked.axes.len(), rows: (0..pairs.base.len()).map(line).collect() }
+    };
+    let plays = format!("{}: {}. {}: {}", SIDES[0], play(rules, query)?, SIDES[1], play(&rival.rules, &other)?);
+    let mut sentences = differences(&asked, &pairs);
+    if query.simulate.is_some() {
+        sentences.push("Both sides are simulated, so a small change may be luck.".into());
+    }
+    let (chart, basis) = (chart(&asked, &pairs, what, show), asked.basis(query, &plays));
+    Ok(Exhibit { finding: Finding { title: asked.title.clone(), sentences, chart, basis }, table })
+}
+
+fn differences(asked: &Asked, pairs: &Pairs) -> Vec<String> {
+    let (mut sentences, mut same) = (Vec::new(), Vec::new());
+    for what in &asked.quantities {
+        let Some(row) = pairs.widest(what) else {
+            same.push(what.name());
+            continue;
+        };
+        let [base, variant, _] = pairs.cells(what, row);
+        let way = if pairs.change(what, row) > 0.0 { "rises" } else { "falls" };
+        sentences.push(match asked.place(row) {
+            place if place.is_empty() => format!("The {} {way} from {base} to {variant}.", what.phrase()),
+            place => format!("The {} changes most at {place}, where it {way} from {base} to {variant}.", what.phrase()),
+        });
+    }
+    match (sentences.is_empty(), same.is_empty()) {
+        (true, _) => vec!["The variant changes none of this question's figures.".into()],
+        (_, true) => sentences,
+        _ => sentences.into_iter().chain([format!("Unchanged: {}.", words::all(&same))]).collect(),
+    }
+}
+
+fn chart(asked: &Asked, pairs: &Pairs, what: &Quantity, show: Show) -> Option<Chart> {
+    let (base, variant) = (&pairs.base, &pairs.variant);
+    let spreads = what.distribution(&base[0]).zip(what.distribution(&variant[0])).filter(|_| !what.is_chance());
+    match (asked.axes.len(), spreads) {
+        (0, Some((base, variant))) => spread_chart(what, show, "", &[(SIDES[0], base), (SIDES[1], variant)])
+            .map(|chart| Chart { shape: if chart.x.len() <= 8 { Shape::Bars } else { chart.shape }, ..chart }),
+        (0, None) => Some(Chart {
+            title: words::capital(&what.phrase()),
+            shape: Shape::Bars,
+            x_label: String::new(),
+            y_label: words::capital(&what.phrase()),
+            series_label: String::new(),
+            is_chance: what.is_chance(),
+            x: SIDES.map(String::from).into(),
+            series: vec![Series { name: what.heading(), values: vec![what.of(&base[0]), what.of(&variant[0])] }],
+        }),
+        (1, _) => {
+            let side = |(name, rows): (&str, &Vec<Row>)| Series {
+                name: name.into(),
+                values: rows.iter().map(|row| what.of(row)).collect(),
+            };
+            let series = SIDES.into_iter().zip([base, variant]).map(side).collect();
+            asked.chart(None, what, |_| 0.0).map(|chart| Chart { series, ..chart })
+        }
+        _ => asked.chart(None, what, |row| pairs.change(what, row)).map(|chart| Chart {
+            title: format!("{}: the variant less the base", chart.title),
+            y_label: format!("Change in {}", what.phrase()),
+            ..chart
+        }),
+    }
+}

@@ -1,0 +1,108 @@
+//! A system's balance report, as part of a page or as a page that stands alone.
+
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use serde::Serialize;
+use spellwright_engine::Budget;
+use spellwright_kit::{Info, Result, Rule, Rules, Source, names, words};
+
+use crate::{Exhibit, STYLE, answers::house_rules};
+
+/// A spell list can bring thousands; the rest are counted.
+const MOST_HOUSE_RULES: usize = 60;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub system: Info,
+    pub exhibits: Vec<Exhibit>,
+    pub house_rules: Vec<Rule>,
+    /// Where each stretch of rules that is not the author's begins.
+    pub not_the_authors: Vec<Rule>,
+}
+
+impl Report {
+    pub fn new(rules: &Rules, system: &str, budget: &Budget) -> Result<Report> {
+        let game = names::find("system", system, rules.systems().iter().map(|game| (game.info().key, game)))?;
+        let system = game.info();
+        let mut not_the_authors: Vec<Rule> = Vec::new();
+        for rule in rules.explain(system.key)?.into_iter().skip(1) {
+            let is_under =
+                |above: &Rule| above.source == rule.source && rule.key.starts_with(&format!("{}.", above.key));
+            if matches!(rule.source, Source::Ruling | Source::Ours) && !not_the_authors.iter().any(is_under) {
+                not_the_authors.push(rule);
+            }
+        }
+        let exhibits = game.report(rules, budget)?.into_iter().map(Exhibit::from).collect();
+        Ok(Report { system, exhibits, house_rules: house_rules(rules, system.key)?, not_the_authors })
+    }
+
+    pub fn title(&self) -> String {
+        format!("{}: a balance report", self.system.title)
+    }
+
+    /// One file, with no script and nothing to fetch.
+    pub fn page(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title()) }
+                    style { (PreEscaped(include_str!("report.css"))) (PreEscaped(STYLE)) }
+                }
+                body { main { h1 { (self.title()) } (self) } }
+            }
+        };
+        page.into_string() + "\n"
+    }
+
+    fn whose(&self) -> Markup {
+        let short = |rule: &Rule| rule.key.split_once('.').map_or(rule.key.clone(), |(_, rest)| rest.to_owned());
+        let groups = [
+            (Source::Ruling, "Spellwright's rulings, where the author's text is silent or unclear"),
+            (Source::Ours, "Spellwright's own additions"),
+        ];
+        html! {
+            section.exhibit.whose {
+                h2 { "Whose rules these are" }
+                p { (self.system.credit) }
+                p {
+                    "The findings, and the plain play and goals behind them, are Spellwright's and not the author's. "
+                    "The rules are the author's, except for any house rules and what is listed here."
+                }
+                @for (source, heading) in groups {
+                    @let rules: Vec<&Rule> = self.not_the_authors.iter().filter(|rule| rule.source == source).collect();
+                    @if !rules.is_empty() {
+                        h3 { (heading) }
+                        ul { @for rule in rules { li { code { (short(rule)) } " " (rule.note) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Render for Report {
+    fn render(&self) -> Markup {
+        let more = self.house_rules.len().saturating_sub(MOST_HOUSE_RULES);
+        html! {
+            section.exhibit.whose {
+                p { (self.system.blurb) }
+                p.basis { (self.system.credit) }
+                @if self.house_rules.is_empty() {
+                    p { "No house rules are in force." }
+                } @else {
+                    h2 { "House rules in force" }
+                    ul {
+                        @for rule in self.house_rules.iter().take(MOST_HOUSE_RULES) {
+                            li { code { (rule.key) " = " (rule.value.as_deref().unwrap_or_default()) } }
+                        }
+                        @if more > 0 { li { "and " (words::thousands(more as u64)) " more" } }
+                    }
+                }
+            }
+            @for exhibit in &self.exhibits { (exhibit.folded()) }
+            (self.whose())
+        }
+    }
+}
