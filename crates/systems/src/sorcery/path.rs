@@ -1,0 +1,99 @@
+//! Paths, the colours of spells, and what it costs to cast across them.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spellwright_kit::{Field, Filled, Id, Line, Result, Scene, Tone};
+
+use super::{
+    Sorcery,
+    destiny::{self, Side},
+    harm::{self, Harm},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Path {
+    White,
+    Black,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Colour {
+    White,
+    Black,
+    Neutral,
+}
+
+impl Path {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Path::White => "white",
+            Path::Black => "black",
+            Path::None => "none",
+        }
+    }
+
+    pub(super) fn field(default: Path) -> Field {
+        Field::choice("path", "Path", ["white", "black", "none"]).default(default.name())
+    }
+
+    pub(super) fn read(filled: &Filled) -> Path {
+        [Path::White, Path::Black].into_iter().find(|path| path.name() == filled.text("path")).unwrap_or(Path::None)
+    }
+
+    /// The pips that are this caster's own.
+    pub(super) fn side(self) -> Side {
+        if self == Path::Black { Side::Dark } else { Side::Light }
+    }
+}
+
+impl Colour {
+    pub(super) fn field() -> Field {
+        Field::choice("colour", "Colour", ["white", "black", "neutral"])
+            .help("Left empty, a harmful spell is black and any other is neutral.")
+            .optional()
+            .rare()
+    }
+
+    pub(super) fn read(filled: &Filled) -> Option<Colour> {
+        [Colour::White, Colour::Black, Colour::Neutral].into_iter().find(|one| one.to_string() == filled.text("colour"))
+    }
+
+    pub(super) fn usual(harmful: bool) -> Colour {
+        if harmful { Colour::Black } else { Colour::Neutral }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Checks that a spell of this colour may begin, and pays for it. False if paying fells the caster.
+pub(super) fn pay(scene: &mut Scene, me: Id, colour: Colour, harmful: bool) -> Result<bool> {
+    harm::check_standing(scene, me)?;
+    scene.forbid(harmful && colour == Colour::White, || {
+        "a white spell cannot harm a person; make it black or neutral".into()
+    })?;
+    let (name, caster) = (scene.name(me), scene.sheet::<Sorcery>(me)?);
+    let (why, strain) = match (caster.path, colour) {
+        (Path::None, _) => (format!("{name} follows no path"), 0),
+        (Path::White, Colour::Black) | (Path::Black, Colour::White) => {
+            let why = format!("{name} casts {colour} magick from the {} path", caster.path.name());
+            (why, scene.pack::<Sorcery>().off_path_strain.get())
+        }
+        _ => return Ok(true),
+    };
+    destiny::spend(scene, Side::Light, &why)?;
+    Harm::Strain.deal(scene, me, strain)?;
+    let felled = !caster.is_down() && strain > caster.room();
+    if felled {
+        scene.say(Line::new(Tone::Bad, "The spell never begins, and the Destiny Point stays spent."));
+    }
+    Ok(!felled)
+}

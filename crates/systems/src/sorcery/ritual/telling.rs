@@ -1,0 +1,135 @@
+//! A ritual in the players' words: its questions, options, rolls and forecast.
+
+use spellwright_engine::{Machine, Rolled};
+use spellwright_kit::{Ask, At, Id, Label, Line, Scene, Style, Tone, words};
+
+use super::{
+    cast::Performance,
+    machine::{Choice, Reading, Step},
+};
+use crate::sorcery::{
+    Sorcery,
+    caster::{Caster, RITUALS, skill_working},
+    dice::{self, counted},
+    harm::Harm,
+};
+
+type Now<'a> = At<'a, Performance>;
+
+fn boost_dice(boosts: i32) -> String {
+    if boosts == 0 { "no Boost die".into() } else { words::count(boosts, "Boost die", "Boost dice") }
+}
+
+impl Performance {
+    pub(super) fn question(&self, at: Now<'_>) -> Ask {
+        let pack = at.scene.pack::<Sorcery>();
+        let risky = at.machine.fells_leader(at.state, at.machine.strain(-pack.wary_threats.get(), 0));
+        let calm = !self.last.mattered && self.interruption.is_none();
+        let standing = format!("{} of {}", at.state.progress, self.complexity);
+        match at.state.step {
+            Step::Check(edge) => Ask::new(format!("{standing}. Roll {}.", at.machine.pool(edge))).routine(true),
+            Step::Between(edge) => {
+                let warning =
+                    if risky { format!(" {} is close to collapse.", at.scene.name(at.me)) } else { String::new() };
+                let text = format!("{standing}.{warning} Go on with {}, or abandon the ritual?", at.machine.pool(edge));
+                Ask::new(text).style(Style::GoOn).routine(calm && !risky)
+            }
+            Step::Spend { advantages } => {
+                let advantages = words::count(advantages, "advantage", "advantages");
+                Ask::new(format!(
+                    "{advantages} to spend. How many Boost dice for the next check? The rest take off strain."
+                ))
+                .style(Style::Amount)
+                .waits(self.interruption.is_some())
+                .routine(calm)
+            }
+            Step::Weigh { .. } => Ask::new("Does the GM take any of this check in wounds?"),
+            Step::Split { strain, .. } => {
+                let fells = at.machine.fells_leader(at.state, strain.into());
+                let warning = if fells { " There is no room for it all, so someone must fall." } else { "" };
+                Ask::new(format!("Who takes the {strain} strain?{warning}")).waits(true)
+            }
+            Step::Over => Ask::new("The ritual is over."),
+        }
+    }
+
+    pub(super) fn option(&self, at: Now<'_>, choice: Choice) -> Label {
+        match (at.state.step, choice) {
+            (Step::Spend { advantages }, Choice::Boosts(boosts)) => {
+                let strain = at.machine.strain(advantages.into(), boosts.into());
+                Label::amount(
+                    boosts.into(),
+                    format!("{}, and {strain} strain", words::capital(&boost_dice(boosts.into()))),
+                )
+            }
+            (Step::Weigh { advantages, .. }, Choice::Wounds(for_threats, for_despairs)) => {
+                let threats = i32::from(for_threats) * at.scene.pack::<Sorcery>().threats_per_wound.get();
+                let strain = at.machine.strain(i32::from(advantages) + threats, 0);
+                let causes = counted(&[(threats, "threat", "threats"), (for_despairs.into(), "Despair", "Despairs")]);
+                let wounds = Harm::Wounds.amount(i32::from(for_threats) + i32::from(for_despairs));
+                match causes.is_empty() {
+                    true => format!("No wounds, and {strain} strain").into(),
+                    false => format!("{wounds} for {}, and {strain} strain", words::all(&causes)).into(),
+                }
+            }
+            (Step::Split { strain, .. }, _) => {
+                let shares = self.circle.shares(at.scene, at.me, strain.into()).into_iter().filter(|(_, n)| *n > 0);
+                let shares: Vec<String> = shares.map(|(id, n)| format!("{} {n}", at.scene.name(id))).collect();
+                format!("The standard split: {}", words::all(&shares)).into()
+            }
+            (_, Choice::Abandon) => "Abandon the ritual; the strain stays".into(),
+            _ => "Go on".into(),
+        }
+    }
+
+    pub(super) fn roll_line(&self, at: Now<'_>, rolled: &Rolled, reading: Reading) -> Line {
+        let Step::Check(edge) = at.state.step else { return dice::tell(rolled).into() };
+        let check = at.machine.check_with(edge);
+        let skill = skill_working(&at.scene.pack::<Sorcery>(), RITUALS, check);
+        let gathered = (i32::from(at.state.progress) + i32::from(reading.successes)).min(self.complexity);
+        let text = format!(
+            "Check {} with {} ({skill}, {}{}): {}. {gathered} of {}.",
+            self.checks + 1,
+            rolled.pool,
+            self.difficulty,
+            check.modifiers(),
+            dice::tell(rolled),
+            self.complexity,
+        );
+        Line::new(if reading.successes > 0 { Tone::Good } else { Tone::Mixed }, text)
+    }
+
+    pub(super) fn charge_line(&self, scene: &Scene, me: Id, advantages: i32, boosts: i32, strain: i32) -> String {
+        let pack = scene.pack::<Sorcery>();
+        let base = self.difficulty.dice() * pack.strain_per_difficulty.get();
+        let threats = (-advantages).max(0) * pack.strain_per_threat.get();
+        let talent = Caster::of(scene, me).ritual_talent.min(base + threats);
+        let terms = [(threats, "threat"), (-talent, "talent"), (strain + talent - base - threats, "advantage")];
+        let terms = terms.iter().filter(|(amount, _)| *amount != 0);
+        let terms: String = terms.map(|(amount, cause)| format!("{} for {cause}", words::term(*amount))).collect();
+        let sum = if terms.is_empty() { String::new() } else { format!("{terms} = {strain}") };
+        let bought = if boosts > 0 {
+            format!(" Advantage buys {} for the next check.", boost_dice(boosts))
+        } else {
+            String::new()
+        };
+        format!("Strain: {base} for {}{sum}.{bought}", self.difficulty)
+    }
+
+    /// The chance to finish comes first, before a semicolon.
+    pub(super) fn forecast(&self, at: Now<'_>, &[complete, checks, strain, collapsed]: &[f64; 4]) -> String {
+        if Caster::of(at.scene, at.me).is_down() {
+            return format!("{} is incapacitated; the ritual cannot go on", at.scene.name(at.me));
+        }
+        if !checks.is_finite() {
+            return format!("{} to finish; it may go on for ever", words::percent(complete));
+        }
+        if checks == 0.0 && strain == 0.0 && complete == 0.0 && collapsed == 0.0 {
+            return "unfinished; no more strain".into();
+        }
+        let time = at.scene.pack::<Sorcery>().time(self.difficulty, checks);
+        let time = if checks > 0.0 { format!("{} checks ({time}) and ", words::figure(checks)) } else { String::new() };
+        let (complete, collapsed) = (words::percent(complete), words::percent(collapsed));
+        format!("{complete} to finish; {collapsed} to collapse; on average {time}{} strain", words::figure(strain))
+    }
+}

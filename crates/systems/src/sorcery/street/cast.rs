@@ -1,0 +1,332 @@
+//! A power check at the table.
+
+use serde::{Deserialize, Serialize};
+use spellwright_engine::{Machine, Rolled};
+use spellwright_kit::{
+    Ask, At, Cast, Effect, Field, Filled, Form, Goals, Id, Label, Line, Result, Scene, Style, Tone, Turn, Until,
+    Widget, limits, names, words,
+};
+
+use super::{
+    machine::{Choice, Extra, Fact, Reading, Skill, Spending, Step},
+    powers::{Rank, Use},
+};
+use crate::sorcery::{
+    Sorcery,
+    caster::{Caster, skill_name, skill_working},
+    check,
+    destiny::{self, Side},
+    dice::{self, Check, counted, succeeds},
+    harm::{self, Harm},
+    marks,
+    pack::Pack,
+    path::Colour,
+};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(in crate::sorcery) struct PowerCheck {
+    pub(super) name: String,
+    pub(super) colour: Colour,
+    pub(super) targets: Vec<Id>,
+    pub(super) skill: Option<String>,
+    /// The difficulty and the GM's dice, for that skill.
+    pub(super) modifiers: Check,
+    /// Whether the first target's sheet sets the difficulty.
+    pub(super) opposed: bool,
+    pub(super) only: Option<Side>,
+    pub(super) silhouette: i32,
+    /// Each upgrade that points can pay for.
+    pub(super) purchases: Vec<Purchase>,
+    /// Paying for its colour felled the caster.
+    pub(super) stillborn: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Purchase {
+    pub(super) kind: Rank,
+    /// The steps that one point buys.
+    pub(super) ranks: i32,
+    /// Points that the effect cannot do without.
+    pub(super) needed: i32,
+    pub(super) spare: i32,
+}
+
+/// The points that buy at least this many steps.
+pub(super) fn points_for(steps: i32, ranks: i32) -> i32 {
+    (steps.max(0) + ranks - 1) / ranks.max(1)
+}
+
+fn points(points: i32) -> String {
+    words::count(points, "point", "points")
+}
+
+impl Purchase {
+    fn steps(&self, spare: i32) -> i32 {
+        (self.needed + spare).saturating_mul(self.ranks)
+    }
+
+    /// What it comes to with this many spare points.
+    fn gives(&self, spare: i32) -> String {
+        let steps = self.steps(spare);
+        match self.kind {
+            Rank::Range if steps == 0 => "the usual range".into(),
+            Rank::Range => format!("{} further", words::count(steps, "range band", "range bands")),
+            Rank::Magnitude => words::count(1 + steps, "target", "targets"),
+            Rank::Strength => format!("up to silhouette {steps}"),
+            _ => format!("{} (or minutes)", words::count(steps, "more round", "more rounds")),
+        }
+    }
+}
+
+impl PowerCheck {
+    fn way<'a>(&self, pack: &'a Pack) -> Result<&'a Use> {
+        names::find("power", &self.name, pack.street.uses.iter().map(|(name, way)| (name.as_str(), way)))
+    }
+
+    fn steps(&self, kind: Rank) -> i32 {
+        self.purchases
+            .iter()
+            .filter(|purchase| purchase.kind == kind)
+            .map(|purchase| purchase.steps(purchase.spare))
+            .sum()
+    }
+
+    fn skill_dice(&self, scene: &Scene, me: Id) -> Check {
+        let Some(skill) = &self.skill else { return Check::default() };
+        let mut check = check::from_sheet(scene, me, skill, self.modifiers);
+        if self.colour == Colour::Black {
+            check.setbacks += marks::ward(scene, &self.targets);
+        }
+        if let Some(target) = self.targets.first().filter(|_| self.opposed) {
+            let Check { characteristic, ranks, .. } = Caster::of(scene, *target).skill(&scene.pack::<Sorcery>(), skill);
+            (check.difficulty, check.upgrades) =
+                (characteristic.max(ranks), check.upgrades + characteristic.min(ranks));
+        }
+        check
+    }
+
+    fn work(&self, scene: &mut Scene, me: Id) -> Result<()> {
+        let (pack, caster) = (scene.pack::<Sorcery>(), Caster::of(scene, me));
+        let way = self.way(&pack)?;
+        if !way.adds_to.is_empty() {
+            scene.say(Line::new(Tone::Good, "The check succeeds."));
+            return Ok(());
+        }
+        let bought = self.purchases.iter().filter(|one| one.steps(one.spare) > 0).map(|one| one.gives(one.spare));
+        let free =
+            pack.street.owned(&caster, &way.power).filter(|upgrade| upgrade.improves.as_ref() == Some(&self.name));
+        let more: Vec<String> = bought.chain(free.map(|upgrade| upgrade.text.clone())).collect();
+        let more = if more.is_empty() { String::new() } else { format!(" With upgrades: {}.", more.join("; ")) };
+        scene.say(Line::new(Tone::Good, format!("{} works. {}{more}", self.name, way.text)));
+        let damage = (way.damage.get() * self.silhouette).max(way.least_damage.get());
+        let potency = if way.strain.get() > 0 { pack.street.ranks(&caster, &way.power, Rank::Potency) } else { 0 };
+        let strain = way.strain.get() + potency;
+        let dealt = counted(&[(strain, "strain", "strain"), (damage, "damage", "damage")]);
+        if !dealt.is_empty() {
+            scene.say(format!("It deals {}.", words::all(&dealt)));
+        }
+        let reach = 1 + self.steps(Rank::Magnitude) as usize;
+        for (place, id) in self.targets.iter().copied().enumerate() {
+            if place >= reach || scene.character(id).is_err() {
+                scene.say(format!("It does not reach {}.", scene.name(id)));
+                continue;
+            }
+            Harm::Strain.deal(scene, id, strain)?;
+            harm::hit(scene, id, damage)?;
+            if way.rounds.get() > 0 {
+                let until = Until::Rounds(way.rounds.get() + self.steps(Rank::Duration));
+                scene.say(format!("{} is under {} {until}.", scene.name(id), self.name));
+                scene.character_mut(id)?.effects.push(Effect::new(&self.name, "", until));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cast for PowerCheck {
+    const KIND: &'static str = "street";
+    type Machine = Spending;
+
+    fn title(&self) -> String {
+        self.name.clone()
+    }
+
+    fn machine(&self, scene: &Scene, me: Id) -> Result<Spending> {
+        let (pack, caster) = (scene.pack::<Sorcery>(), Caster::of(scene, me));
+        let way = self.way(&pack)?;
+        let repeats = pack.street.powers.get(&way.power).is_some_and(|power| power.repeats);
+        let extra = |purchase: &Purchase| Extra {
+            most: if repeats { limits::TOTAL } else { 1 - purchase.needed },
+            wanted: if purchase.kind == Rank::Magnitude {
+                points_for(self.targets.len() as i32 - 1, purchase.ranks)
+            } else {
+                0
+            },
+        };
+        let skill = match &self.skill {
+            None => Skill::None,
+            Some(_) if way.adds_to.is_empty() => Skill::MustSucceed,
+            Some(_) => Skill::TakesPoints,
+        };
+        let check = Check { force: caster.force_dice(), ..self.skill_dice(scene, me) };
+        check.dice().within_limit()?;
+        Ok(Spending {
+            check,
+            skill,
+            own: caster.path.side(),
+            only: self.only,
+            can_flip: destiny::has(scene, Side::Light),
+            needed: i32::from(skill != Skill::TakesPoints) + self.purchases.iter().map(|one| one.needed).sum::<i32>(),
+            extras: self.purchases.iter().map(extra).collect(),
+            pack,
+        })
+    }
+
+    fn refresh(&self, _: &Spending, step: Step) -> Step {
+        if self.stillborn { Step::Over } else { step }
+    }
+
+    fn may_roll(&self, scene: &mut Scene, me: Id, _: Step) -> Result<()> {
+        harm::check_standing(scene, me)
+    }
+
+    fn ask(&self, at: At<'_, Self>) -> Ask {
+        let text = match at.state {
+            Step::Roll | Step::Over => return Ask::new(format!("Roll {}.", at.machine.pool(()))),
+            Step::Borrow(reading) => {
+                format!("{} so far. Use any {} pips too?", points(reading.own), at.machine.own.other())
+            }
+            Step::Add { points: left, .. } => {
+                format!("{}. How many are successes? The rest are advantages.", points(left))
+            }
+            Step::Buy { extra, points: left } => {
+                let kind = self.purchases.get(extra).map_or(Rank::Range, |purchase| purchase.kind);
+                format!("{} to spare. How many on {kind:?}?", points(left))
+            }
+        };
+        Ask::new(text).style(Style::Amount)
+    }
+
+    fn label(&self, at: At<'_, Self>, choice: Choice) -> Label {
+        let (Choice::Pips(amount) | Choice::Successes(amount) | Choice::Points(amount) | Choice::Overrule(amount)) =
+            choice;
+        let text = match at.state {
+            Step::Borrow(reading) if amount == 0 && reading.own < at.machine.needed => "None, and it fails".into(),
+            Step::Borrow(reading) if amount == 0 => format!("None, keeping {}", points(reading.own)),
+            Step::Borrow(reading) => {
+                let strain = at.machine.strain_for(amount);
+                let falls = if strain > Caster::of(at.scene, at.me).room() { ", which incapacitates" } else { "" };
+                format!(
+                    "{amount}, making {}, for a Destiny flip and {strain} strain{falls}",
+                    points(reading.own + amount)
+                )
+            }
+            Step::Add { points, successes } => {
+                let result = if succeeds(successes + amount) { "succeeds" } else { "fails" };
+                let advantages = words::count(points - amount, "advantage", "advantages");
+                format!("{} and {advantages}: the check {result}", words::count(amount, "success", "successes"))
+            }
+            Step::Buy { extra, .. } => {
+                format!("{amount}: {}", self.purchases.get(extra).map(|one| one.gives(amount)).unwrap_or_default())
+            }
+            Step::Roll | Step::Over => String::new(),
+        };
+        Label::amount(amount, text)
+    }
+
+    fn progress(&self, at: At<'_, Self>) -> Vec<Widget> {
+        vec![match at.state {
+            Step::Roll | Step::Over => Widget::number("Points needed", at.machine.needed),
+            Step::Borrow(Reading { own: points, .. }) | Step::Add { points, .. } | Step::Buy { points, .. } => {
+                Widget::number("Points to spend", points)
+            }
+        }]
+    }
+
+    fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading) -> Line {
+        let (caster, check) = (Caster::of(at.scene, at.me), at.machine.check);
+        let committed = match caster.committed.len() {
+            0 => String::new(),
+            dice => format!(" − {dice} committed"),
+        };
+        let skill = self.skill.as_ref().map(|skill| {
+            let working = skill_working(&at.machine.pack, skill, check);
+            format!("; {working}, difficulty {}{}", check.difficulty, check.modifiers())
+        });
+        let text = format!(
+            "{} with {} (Magic Rating {}{committed}{}): {}. {} from {} pips.",
+            self.name,
+            rolled.pool,
+            caster.magic_rating,
+            skill.unwrap_or_default(),
+            dice::tell(rolled),
+            points(reading.own),
+            at.machine.own,
+        );
+        Line::new(if reading.own >= at.machine.needed { Tone::Plain } else { Tone::Mixed }, text)
+    }
+
+    fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
+        match fact {
+            Fact::Borrowed { pips, strain } => {
+                let pips = words::count(pips, "pip", "pips");
+                destiny::spend(scene, Side::Light, &format!("{} uses {pips} of the other colour", scene.name(me)))?;
+                Harm::Strain.deal(scene, me, strain)?;
+            }
+            Fact::Added { successes, advantages, net } => {
+                let added = counted(&[(successes, "success", "successes"), (advantages, "advantage", "advantages")]);
+                if !added.is_empty() {
+                    let net = words::count(net.max(0), "net success", "net successes");
+                    scene.say(format!("The points add {}, making {net}.", words::all(&added)));
+                }
+            }
+            Fact::Bought { extra, points } => {
+                self.purchases.iter_mut().skip(extra).take(1).for_each(|one| one.spare = points)
+            }
+            Fact::Worked => self.work(scene, me)?,
+            Fact::Short { points: had } => {
+                let needed = self.machine(scene, me)?.needed;
+                scene.say(Line::new(
+                    Tone::Bad,
+                    format!("{} fails: it needs {}, and has {had}.", self.name, points(needed)),
+                ));
+            }
+            Fact::Missed => {
+                let what = self
+                    .skill
+                    .as_ref()
+                    .map_or_else(|| self.name.clone(), |skill| format!("The {} check", skill_name(skill)));
+                scene.say(Line::new(Tone::Bad, format!("{what} fails.")));
+            }
+        }
+        Ok(())
+    }
+
+    fn events(&self, at: At<'_, Self>) -> Vec<Form> {
+        let points = Field::number("points", "Points", 0, limits::SUPPLIES).default(at.machine.needed.max(1));
+        vec![
+            Form::new("Set the outcome", [points])
+                .id("outcome")
+                .help("With no points it fails; with any it works.")
+                .gm(),
+        ]
+    }
+
+    fn event(&mut self, scene: &mut Scene, _: Id, _: Step, _: &str, filled: &Filled) -> Result<Turn<Self>> {
+        self.purchases.iter_mut().for_each(|purchase| purchase.spare = 0);
+        scene.say(Line::new(
+            Tone::Overruled,
+            format!("The GM gives {} {}.", self.name, points(filled.number("points"))),
+        ));
+        Ok(Turn::Choose(Choice::Overrule(filled.number("points"))))
+    }
+
+    fn goals(&self, scene: &Scene) -> Goals {
+        scene.pack::<Sorcery>().street.goals.clone()
+    }
+
+    fn outlook(&self, _: At<'_, Self>, means: &[f64; 4]) -> String {
+        let measures = <super::Outcome as spellwright_engine::Measure>::ALL;
+        if means[0] == 0.0 { "it fails".into() } else { words::outlook(measures, means) }
+    }
+}
