@@ -3,6 +3,8 @@
 mod dice;
 mod outcomes;
 
+use spellwright_campaign::{Campaign, Result};
+use spellwright_engine::Who;
 use spellwright_kit::{Finished, Line, Rules};
 
 use self::{dice::Dice, outcomes::Outcomes};
@@ -19,6 +21,18 @@ pub struct Playtest {
 }
 
 impl Playtest {
+    /// Reads every entry that stands, secret ones too, so the result is for the GM alone.
+    pub fn of(campaign: &Campaign) -> Result<Playtest> {
+        let mut playtest = Playtest::default();
+        campaign.each_entry(Who::Gm, |entry| {
+            if !entry.undone {
+                playtest.add(&entry.lines, &entry.finished);
+            }
+            Ok(())
+        })?;
+        Ok(playtest)
+    }
+
     /// Counts one entry of the log.
     pub fn add(&mut self, lines: &[Line], finished: &[Finished]) {
         lines.iter().filter_map(|line| line.rolled.as_ref()).for_each(|rolled| self.dice.add(rolled));
