@@ -1,1 +1,33 @@
+//! The web table, the lab's pages and the JSON API: one server on one campaign file.
+//!
+//! Pages are rendered here, from the widgets and forms that each system describes. A change makes
+//! one snapshot for the GM and one for the players, and every screen is drawn from one of the two.
+//!
+//! ```no_run
+//! use spellwright_campaign::Campaign;
+//! use spellwright_web::{Options, Server};
+//!
+//! let path = std::path::Path::new("ours.spellwright");
+//! let server = Server::start(path, || Campaign::create(path, spellwright_systems::rules()), Options::default())?;
+//! println!("{}", server.gm_link()?);
+//! server.wait();
+//! # Ok::<(), spellwright_campaign::Fault>(())
+//! ```
 
+mod access;
+mod app;
+mod assets;
+mod draw;
+mod guard;
+mod lab;
+mod network;
+mod problem;
+mod rate;
+mod server;
+mod shell;
+mod snapshot;
+mod table;
+mod transfer;
+
+pub use network::PublicUrl;
+pub use server::{Options, Server};

@@ -1,0 +1,4 @@
+//! How each of the kit's shapes looks. Nothing here knows who is asking.
+
+pub(crate) mod field;
+pub(crate) mod icon;

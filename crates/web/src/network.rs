@@ -1,0 +1,147 @@
+//! Where the server listens, and the names that it answers to.
+
+use std::{
+    io::{self, ErrorKind},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    str::FromStr,
+    sync::Mutex,
+};
+
+use axum::{
+    http::{Uri, uri::Authority},
+    serve::ListenerExt,
+};
+use spellwright_kit::{Refusal, Result, refuse};
+use tokio::net::{TcpListener, TcpSocket};
+
+use crate::{
+    Options,
+    app::{App, locked},
+    server,
+};
+
+const USUAL_PORT: u16 = 7735;
+/// After a restart, every screen connects again at once.
+const BACKLOG: u32 = 1024;
+
+/// Where a reverse proxy offers the table: a scheme and a host, with no path.
+#[derive(Clone, Debug)]
+pub struct PublicUrl {
+    /// As a browser writes it in `Origin`.
+    origin: String,
+    host: String,
+}
+
+impl FromStr for PublicUrl {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<PublicUrl> {
+        let uri: Uri = text.trim().to_lowercase().parse().unwrap_or_default();
+        let (Some(scheme @ ("http" | "https")), Some(host)) = (uri.scheme_str(), uri.host()) else {
+            refuse!("write the whole address, like https://table.example.org");
+        };
+        if uri.path() != "/" || uri.query().is_some() {
+            refuse!("the table needs a host name of its own, with no path, like https://table.example.org");
+        }
+        let port = uri.port_u16().filter(|port| *port != if scheme == "http" { 80 } else { 443 });
+        let port = port.map(|port| format!(":{port}")).unwrap_or_default();
+        Ok(PublicUrl { origin: format!("{scheme}://{host}{port}"), host: host.into() })
+    }
+}
+
+pub(crate) struct Network {
+    pub(crate) port: u16,
+    public: Option<PublicUrl>,
+    lan_address: Option<IpAddr>,
+    shared: Mutex<Vec<SocketAddr>>,
+}
+
+impl Network {
+    pub(crate) fn new(port: u16, options: &Options) -> Network {
+        Network { port, public: options.public_url.clone(), lan_address: options.lan_address, shared: Mutex::default() }
+    }
+
+    /// Where other devices can reach the table, likeliest first.
+    pub(crate) fn shared_origins(&self) -> Vec<String> {
+        let public = self.public.iter().map(|public| public.origin.clone());
+        public.chain(locked(&self.shared).iter().map(|address| format!("http://{address}"))).collect()
+    }
+
+    /// Another site can point its own name at this computer, but cannot pose as a bare address.
+    pub(crate) fn answers_to(&self, host: &str) -> bool {
+        let Ok(authority) = host.to_lowercase().parse::<Authority>() else { return false };
+        let name = authority.host();
+        name == "localhost"
+            || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+            || self.public.as_ref().is_some_and(|public| public.host == name)
+    }
+
+    pub(crate) fn is_own_origin(&self, origin: &str, host: &str) -> bool {
+        origin.strip_prefix("http://").is_some_and(|rest| rest.eq_ignore_ascii_case(host))
+            || self.public.as_ref().is_some_and(|public| public.origin == origin)
+    }
+
+    /// Whether a request for this host came through the proxy, over HTTPS.
+    pub(crate) fn is_secure(&self, host: &str) -> bool {
+        self.public.as_ref().is_some_and(|public| public.origin.strip_prefix("https://") == Some(host))
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this option would let two servers share a port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+pub(crate) fn listen_locally(port: Option<u16>) -> Result<TcpListener> {
+    let on = |port: u16| listen((Ipv4Addr::LOCALHOST, port).into());
+    // The next ports come before any free one, so that a second campaign keeps its address too.
+    let listener = match port {
+        Some(port) => on(port),
+        None => (USUAL_PORT..USUAL_PORT + 10).find_map(|port| on(port).ok()).map_or_else(|| on(0), Ok),
+    };
+    listener.map_err(|error| {
+        let cause = if error.kind() == ErrorKind::AddrInUse { "it is in use".into() } else { error.to_string() };
+        Refusal::new(format!("cannot listen on port {}: {cause}; pick another with --port", port.unwrap_or(USUAL_PORT)))
+    })
+}
+
+pub(crate) fn serve(listener: TcpListener, app: &App) {
+    // Small events must not wait to be batched. Should the option fail, they are only slower.
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let service = server::router(app).into_make_service_with_connect_info::<SocketAddr>();
+    tokio::spawn(axum::serve(listener, service).into_future());
+}
+
+/// Home networks come first, then offices', and last the range that containers use.
+fn private_addresses() -> Vec<IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let mut addresses: Vec<IpAddr> = interfaces.iter().map(if_addrs::Interface::ip).collect();
+    addresses.retain(|address| matches!(address, IpAddr::V4(address) if address.is_private()));
+    addresses
+        .sort_by_key(|address| ["192.", "10.", "172."].iter().position(|start| address.to_string().starts_with(start)));
+    addresses
+}
+
+/// Also listens on the local network. Asking again follows the computer to a new network.
+pub(crate) fn share(app: &App) -> Result<()> {
+    let network = &app.network;
+    let addresses = network.lan_address.map_or_else(private_addresses, |address| vec![address]);
+    let (mut shared, mut reachable) = (locked(&network.shared), Vec::new());
+    let mut cause = "this computer is on no local network; join the players' Wi-Fi".to_owned();
+    for address in addresses.into_iter().map(|address| SocketAddr::new(address, network.port)) {
+        let listening = shared.contains(&address) || address.ip() == Ipv4Addr::LOCALHOST;
+        match if listening { Ok(()) } else { listen(address).map(|listener| serve(listener, app)) } {
+            Ok(()) => reachable.push(address),
+            Err(error) => cause = format!("cannot listen on {address} ({error})"),
+        }
+    }
+    if reachable.is_empty() {
+        refuse!("the table cannot be shared: {cause}, or start it with this computer's address as --lan-address");
+    }
+    shared.retain(|address| !reachable.contains(address));
+    shared.splice(..0, reachable);
+    Ok(())
+}
