@@ -48,7 +48,7 @@ pub use common::{Common, CommonPack, Ordinary, Sum};
 pub use deed::{Deed, Done, Move};
 pub use form::{Field, Filled, Form, Input, Kind, Pick, input};
 pub use line::{Line, Tone};
-pub use odds::{Asking, Goals, Measured, Query, Question, Row, Sweep, parse_goal};
+pub use odds::{Asking, Goals, Measured, Query, Question, Row, Sweep, check_goals, parse_goal};
 pub use refusal::{Refusal, Result};
 pub use report::{Chart, Finding, Series, Shape};
 pub use roll_table::{RollTable, TableRow};

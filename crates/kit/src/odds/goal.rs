@@ -3,12 +3,19 @@
 use indexmap::IndexMap;
 use spellwright_engine::{About, Goal};
 
-use crate::{Refusal, Result, names, refuse, words};
+use crate::{Mistake, Refusal, Result, names, refuse, words};
 
 /// A pack's named goals, such as `"stay safe" = "cast - 2*burn"`. The first is the default.
 pub type Goals = IndexMap<String, String>;
 
 const HEAVIEST: f64 = 1e9;
+
+/// Checks the `goals` table of a pack.
+pub fn check_goals(goals: &Goals, measures: &[About]) -> Result<(), Mistake> {
+    goals.iter().try_for_each(|(name, goal)| {
+        parse_goal(goal, measures).map(drop).map_err(|refusal| Mistake::new(["goals", name], refusal.message))
+    })
+}
 
 pub fn parse_goal(text: &str, measures: &[About]) -> Result<Goal> {
     let text = text.replace('−', "-").replace('×', "*").to_lowercase();

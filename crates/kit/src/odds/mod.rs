@@ -11,7 +11,7 @@ use spellwright_engine::{About, Budget, Distribution, Goal, Machine, Measure, Ro
 
 use self::event::{Condition, Judged};
 pub use self::{
-    goal::{Goals, parse_goal},
+    goal::{Goals, check_goals, parse_goal},
     sweep::{Query, Sweep},
 };
 use crate::{Filled, Form, Result, Rules, refuse};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::{Machine, Measure, Next, Pool, Rolled, Tally, Watch, Who, measures};
 use spellwright_kit::{
     Action, Ask, At, Cast, CastKind, Field, Filled, Form, Goals, Id, Info, Label, Line, Mistake, Moment, Question,
-    Result, Scene, Style, System, Tone, Widget, Within, parse_goal, refuse,
+    Result, Scene, Style, System, Tone, Widget, Within, check_goals, refuse,
 };
 
 // 1. The pack and the sheet.
@@ -224,9 +224,7 @@ impl System for Candlewick {
     type Shared = ();
 
     fn check_pack(pack: &Pack) -> Result<(), Mistake> {
-        pack.goals.iter().try_for_each(|(name, goal)| {
-            parse_goal(goal, Yield::ALL).map(drop).map_err(|refusal| Mistake::new(["goals", name], refusal.message))
-        })
+        check_goals(&pack.goals, Yield::ALL)
     }
 
     fn check_sheet(sheet: &Chandler) -> Result<()> {

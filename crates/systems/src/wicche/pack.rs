@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use spellwright_engine::Measure;
-use spellwright_kit::{Field, Goals, Mistake, Pick, RollTable, Source, Within, names, parse_goal};
+use spellwright_kit::{Field, Goals, Mistake, Pick, RollTable, Source, Within, check_goals, names};
 
 use super::{consequence::Toll, machine::Yield};
 
@@ -208,8 +208,6 @@ impl Pack {
                 })?;
             }
         }
-        self.goals.iter().try_for_each(|(name, goal)| {
-            parse_goal(goal, Yield::ALL).map(drop).map_err(|refusal| Mistake::new(["goals", name], refusal.message))
-        })
+        check_goals(&self.goals, Yield::ALL)
     }
 }
