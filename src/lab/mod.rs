@@ -122,8 +122,8 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
 impl Against {
     fn rival(&self, base: &Rules, goal: Option<&str>) -> Result<Rival> {
         let files: Vec<Layer> = self.against.iter().map(|path| rules_file(path)).collect::<Result<_>>()?;
-        let goal = self.against_maximize.as_deref().or(goal).filter(|goal| !goal.trim().eq_ignore_ascii_case("plain"));
-        Ok(Rival { rules: base.with(files)?.with(settings(&self.against_set)?)?, maximize: goal.map(String::from) })
+        let rules = base.with(files)?.with(settings(&self.against_set)?)?;
+        Ok(Rival::new(rules, self.against_maximize.as_deref().or(goal)))
     }
 }
 

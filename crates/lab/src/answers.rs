@@ -67,9 +67,9 @@ impl Quantity {
         words::capital(&self.name())
     }
 
-    /// `chance of “complete”`, `mean burn`.
+    /// `chance of “complete”`, `mean of “burn”`.
     pub(crate) fn phrase(&self) -> String {
-        if self.is_chance() { format!("chance of “{}”", self.name()) } else { format!("mean {}", self.name()) }
+        format!("{} of “{}”", if self.is_chance() { "chance" } else { "mean" }, self.name())
     }
 
     pub(crate) fn distribution<'a>(&self, row: &'a Row) -> Option<&'a Distribution> {
@@ -83,7 +83,7 @@ pub(crate) struct Asked {
     pub(crate) axes: Vec<Axis>,
     pub(crate) quantities: Vec<Quantity>,
     pub(crate) title: String,
-    /// The inputs that do not vary, as `Skill 10`.
+    /// The inputs that do not vary, as `Skill = 10`.
     fixed: Vec<String>,
 }
 
@@ -96,7 +96,7 @@ impl Asked {
             let label = form.field(&name).map_or_else(|_| name.clone(), |field| field.label.clone());
             stride /= values.len();
             match values.as_slice() {
-                [only] => fixed.push(format!("{label} {}", words::excerpt(only))),
+                [only] => fixed.push(format!("{label} = {}", words::excerpt(only))),
                 _ => axes.push(Axis { name, label, values, stride }),
             }
         }
@@ -140,7 +140,7 @@ impl Asked {
 
     /// Whether the figures are exact, the play behind them, and the inputs.
     pub(crate) fn basis(&self, query: &Query, play: &str) -> String {
-        let given = if self.fixed.is_empty() { String::new() } else { format!(" Given: {}.", self.fixed.join(", ")) };
+        let given = if self.fixed.is_empty() { String::new() } else { format!(" Given: {}.", self.fixed.join("; ")) };
         let Some(casts) = query.simulate else { return format!("Exact. {play}.{given}") };
         format!(
             "Simulated, from {} casts with seed {}: 19 times in 20, a chance is right to within {} points. {play}.{given}",

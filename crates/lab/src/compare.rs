@@ -1,7 +1,7 @@
 //! One question under two rule sets or two ways of playing, with the differences marked.
 
 use spellwright_engine::Budget;
-use spellwright_kit::{Chart, Finding, Query, Result, Row, Rules, Series, Shape, words};
+use spellwright_kit::{Chart, Finding, Query, Result, Row, Rules, Series, Shape, names, words};
 
 use crate::{
     Cell, Exhibit, Figures, Show, Study,
@@ -11,9 +11,15 @@ use crate::{
 /// The other side of a comparison.
 #[derive(Clone, Debug)]
 pub struct Rival {
-    pub rules: Rules,
-    /// Its goal; none for plain play.
-    pub maximize: Option<String>,
+    rules: Rules,
+    maximize: Option<String>,
+}
+
+impl Rival {
+    /// With no goal, or the goal `plain`, it takes plain play.
+    pub fn new(rules: Rules, goal: Option<&str>) -> Rival {
+        Rival { rules, maximize: goal.filter(|goal| !names::same(goal, "plain")).map(String::from) }
+    }
 }
 
 const SIDES: [&str; 2] = ["Base", "Variant"];

@@ -24,6 +24,7 @@ mod find;
 mod playtest;
 mod report;
 mod study;
+mod variant;
 
 pub use compare::{Rival, compare};
 pub use exhibit::{Exhibit, Format, STYLE};
@@ -33,3 +34,4 @@ pub use find::{Target, find};
 pub use playtest::Playtest;
 pub use report::Report;
 pub use study::{Show, Study};
+pub use variant::adopt;
