@@ -91,7 +91,9 @@ impl<O: Args> Args for Asked<O> {
         // Deferred, so that only the system that is asked about has its pack read.
         let systems = spellwright_systems::SYSTEMS.iter().map(|game| {
             let info = game.info();
-            choosing(Command::new(info.key).alias(words::capital(info.key)), "QUESTION", "Questions").about(info.title).defer(questions::<O>)
+            choosing(Command::new(info.key).alias(words::capital(info.key)), "QUESTION", "Questions")
+                .about(info.title)
+                .defer(questions::<O>)
         });
         choosing(command, "SYSTEM", "Systems").subcommands(systems)
     }
