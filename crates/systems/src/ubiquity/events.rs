@@ -1,7 +1,7 @@
 //! What can happen to an open cast besides its own rolls and choices.
 
 use spellwright_kit::{
-    At, Cast, Field, Filled, Form, Id, Line, Moment, Result, Scene, Tone, Turn, Within, limits, names, refuse, words,
+    At, Cast, Field, Filled, Form, Id, Line, Moment, Result, Scene, Tone, Turn, Within, limits, names, refuse,
 };
 
 use super::{

@@ -19,6 +19,8 @@ measures! {
     }
 }
 
+type SpendOn = fn(i32) -> Choice;
+
 pub(super) struct Casting {
     pub(super) rules: CastingRules,
     pub(super) skill: i32,
@@ -180,7 +182,7 @@ impl Casting {
 
     /// What a stage spends on, and the most that it can; `None` if it asks for no amount.
     #[inline(always)]
-    fn spending(&self, stage: Stage) -> Option<(fn(i32) -> Choice, i32)> {
+    fn spending(&self, stage: Stage) -> Option<(SpendOn, i32)> {
         Some(match stage {
             Stage::Soothing { burn, extras } => (Choice::Burn, burn.min(extras)),
             Stage::Styling { burn, .. } => (Choice::Style, burn.min(self.style)),
