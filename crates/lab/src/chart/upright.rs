@@ -34,7 +34,7 @@ pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
         .axis_style(TRANSPARENT)
         .set_all_tick_mark_size(3)
         .y_labels(6)
-        .max_light_lines(0)
+        .y_max_light_lines(0)
         .bold_line_style(ink(0.13))
         .label_style(font())
         .y_label_formatter(&|value| tick(*value, chart))
