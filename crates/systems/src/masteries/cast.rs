@@ -12,10 +12,11 @@ use super::{
     caster::{Artifact, Caster, ingredients, luck_dice, move_die, raise},
     die::{MagicDie, Rung},
     disaster,
-    machine::{Choice, Fact, Phase, State},
+    machine::{Choice, Fact},
     measures::Live,
     run::{Outset, Run},
     spending::{Kind, Purse, points},
+    state::{Phase, State},
     supplies,
     table::steps,
 };
@@ -157,7 +158,7 @@ impl Cast for Spell {
             boon: caster.boon,
             knows_another: caster.known(&pack).iter().any(|known| *known != mastery),
             ingredients: caster.ingredients,
-            synergy: self.synergy,
+            synergy: self.synergy.clamp(0, caster.ingredients),
             artifacts: charged_steps(&caster),
         };
         let mut run = Run::new(&pack, table, &outset);
@@ -167,7 +168,8 @@ impl Cast for Spell {
     }
 
     fn refresh(&self, run: &Run<Live>, state: State) -> State {
-        State { phase: state.phase, spells: state.spells, ..run.first }
+        let state = run.first.at(if run.admits(state.phase) { state.phase } else { Phase::Check(0) });
+        State { spells: state.is_before_row().into(), ..state }
     }
 
     fn ask(&self, at: At<'_, Self>) -> Ask {

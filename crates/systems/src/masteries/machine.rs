@@ -3,7 +3,6 @@
 //! Options that only waste supplies are left out. That is exact for any goal, because supplies
 //! need never be spent, so having more is never worse.
 
-use serde::{Deserialize, Serialize};
 use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, Who};
 
 use super::{
@@ -11,50 +10,9 @@ use super::{
     measures::{Counted, Live},
     run::Run,
     spending::Preset,
-    table::{Lasts, MOST_MULTIPLIER, Row},
+    state::{Phase, Power, State},
+    table::{Lasts, Row},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Phase {
-    /// Ingredients may be spent blind.
-    Commit,
-    /// The check is due, and will be moved this far.
-    Check(i8),
-    /// The check shows this face, and ingredients may move it.
-    Seen(i8),
-    /// The check stands, in the choice that begins at this face.
-    Choose(i8),
-    /// Artifacts may raise this rung, which is not yet held to the ladder. Then the multiplier.
-    Drain(Rung, u8),
-    Roll(Rung, u8),
-    Luck,
-    LuckRoll,
-    Spend,
-    Done,
-}
-
-/// Once a row has been taken, all but the phase describe the caster as the next spell finds them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct State {
-    pub(super) phase: Phase,
-    /// Spells whose row is still to be taken.
-    pub(super) spells: u8,
-    pub(super) die: MagicDie,
-    pub(super) boon: i8,
-    pub(super) ingredients: u8,
-    pub(super) artifacts: u8,
-}
-
-impl State {
-    fn at(self, phase: Phase) -> State {
-        State { phase, ..self }
-    }
-
-    pub(super) fn is_before_row(self) -> bool {
-        matches!(self.phase, Phase::Commit | Phase::Check(_) | Phase::Seen(_) | Phase::Choose(_))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -97,16 +55,20 @@ pub(super) enum Fact {
 }
 
 impl<M: Counted> Run<M> {
-    /// Begins the next spell, forgetting the supplies that the rest of the run could never use.
-    #[inline]
-    fn begin(&self, state: State) -> State {
-        let useful = |held: u8, each: u8| held.min(each.saturating_mul(state.spells));
+    /// Forgets the supplies that the rest of the run could never use, so that states merge.
+    #[inline(always)]
+    fn trimmed(&self, state: State) -> State {
+        let useful = |held: u8, each: u8| u32::from(held).min(u32::from(each) * u32::from(state.spells)) as u8;
         let ingredients = useful(state.ingredients, self.most_ingredients);
-        let phase = if self.blind && ingredients > 0 { Phase::Commit } else { Phase::Check(0) };
-        State { phase, ingredients, artifacts: useful(state.artifacts, self.most_artifacts), ..state }
+        State { ingredients, artifacts: useful(state.artifacts, self.most_artifacts), ..state }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn begin(&self, state: State) -> State {
+        state.at(if self.blind && state.ingredients > 0 { Phase::Commit } else { Phase::Check(0) })
+    }
+
+    #[inline(always)]
     fn finish(&self, state: State, watch: &mut impl Watch<M, Fact>) -> State {
         watch.fact(|| Fact::Over);
         if state.spells == 0 || state.die.is_deprived() { state.at(Phase::Done) } else { self.begin(state) }
@@ -152,16 +114,19 @@ impl<M: Counted> Run<M> {
         let boon = self.useful_boon(die, i32::from(kept) + row.boon.get());
         let after = State { spells: state.spells.saturating_sub(1), die, boon, ..state };
         if !row.works {
-            return self.finish(after, watch);
+            return self.finish(self.trimmed(after), watch);
         }
         let (rung, multiplier) = (depleted.rolls() + row.steps.get() as i8 + state.boon, row.multiplier.get() as u8);
-        let may_drain = state.artifacts > 0 && rung < self.top;
-        after.at(if may_drain { Phase::Drain(rung, multiplier) } else { Phase::Roll(self.held(rung), multiplier) })
+        if state.artifacts > 0 && rung < self.top {
+            return after.at(Phase::Drain(Power::new(rung, multiplier)));
+        }
+        self.ready(after, rung, multiplier)
     }
 
-    #[inline]
-    fn held(&self, rung: Rung) -> Rung {
-        rung.max(0).min(self.top)
+    /// Every step is in, and the die is held to the ladder.
+    #[inline(always)]
+    fn ready(&self, state: State, rung: Rung, multiplier: u8) -> State {
+        self.trimmed(state).at(Phase::Roll(Power::new(rung.max(0).min(self.top), multiplier)))
     }
 
     #[inline]
@@ -197,14 +162,14 @@ impl<M: Counted> Run<M> {
 
     #[inline]
     fn drain(&self, state: State, steps: i8, watch: &mut impl Watch<M, Fact>) -> State {
-        let Phase::Drain(rung, multiplier) = state.phase else { return state };
+        let Phase::Drain(power) = state.phase else { return state };
         let drained = self.drain_costs[steps as usize].unwrap_or(0);
         if steps > 0 {
             M::count(watch, Live::Supplies, drained);
             watch.fact(|| Fact::Drained(steps));
         }
-        let phase = Phase::Roll(self.held(rung + steps), multiplier);
-        State { phase, artifacts: state.artifacts.saturating_sub(drained), ..state }
+        let state = State { artifacts: state.artifacts.saturating_sub(drained), ..state };
+        self.ready(state, power.rung() + steps, power.multiplier())
     }
 
     /// The GM's word on the points, which makes the spell work if no row has been taken.
@@ -230,14 +195,14 @@ impl<M: Counted> Machine for Run<M> {
     type Fact = Fact;
 
     fn start(&self) -> State {
-        self.begin(self.first)
+        self.begin(self.trimmed(self.first))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&self, state: State) -> Next<u8> {
         match state.phase {
             Phase::Check(_) => Next::Roll(self.faces as u8),
-            Phase::Roll(rung, _) => Next::Roll(self.sides[rung as usize % self.sides.len()]),
+            Phase::Roll(power) => Next::Roll(self.sides[power.rung() as usize % self.sides.len()]),
             Phase::LuckRoll => Next::Roll(self.luck_sides),
             Phase::Done => Next::Done,
             _ => Next::Decide(Who::Player),
@@ -257,8 +222,8 @@ impl<M: Counted> Machine for Run<M> {
         match state.phase {
             Phase::Check(_) if !self.blind && state.ingredients > 0 => state.at(Phase::Seen(face)),
             Phase::Check(by) => self.stand(state, self.moved(face, by), watch),
-            Phase::Roll(_, multiplier) => {
-                self.score(i32::from(face) * i32::from(multiplier), watch);
+            Phase::Roll(power) => {
+                self.score(i32::from(face) * i32::from(power.multiplier()), watch);
                 if self.has_luck { state.at(Phase::Luck) } else { self.settle(state, watch) }
             }
             _ => {
@@ -281,7 +246,8 @@ impl<M: Counted> Machine for Run<M> {
                     offer(if *by > 0 { Choice::Up(*by) } else { Choice::Down(-by) });
                 }
             }
-            Phase::Drain(rung, _) => {
+            Phase::Drain(power) => {
+                let rung = power.rung();
                 offer(Choice::Keep);
                 // Steps that leave it on the lowest die change nothing.
                 for steps in 1 - rung.min(0)..self.drain_costs.len() as i8 {
@@ -299,7 +265,7 @@ impl<M: Counted> Machine for Run<M> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain(&self, state: State) -> Choice {
         match state.phase {
             Phase::Choose(face) => {
@@ -338,28 +304,9 @@ impl<M: Counted> Machine for Run<M> {
         }
     }
 
-    /// The digits that take every value come last, so that the solver's pages are full.
     #[inline(always)]
     fn place(&self, state: State) -> Place {
-        let (kind, at, multiplier) = match state.phase {
-            Phase::Check(by) => (0, by, 1),
-            Phase::Seen(face) => (1, face - 1, 1),
-            Phase::Choose(face) => (2, face - 1, 1),
-            Phase::Drain(rung, multiplier) => (3, self.top - 1 - rung, multiplier),
-            Phase::Roll(rung, multiplier) => (4, rung, multiplier),
-            _ => return Place::NONE,
-        };
-        let first = self.first;
-        Place::ZERO
-            .digit(multiplier - 1, MOST_MULTIPLIER)
-            .digit(state.boon, self.boon_caps[0] + 1)
-            .digit(kind, 5)
-            .digit(at, self.faces.max(self.top + 1))
-            .digit(first.die.full - state.die.full, first.die.full + 1)
-            .digit(state.die.now + 1, first.die.full + 2)
-            .digit(state.spells, first.spells + 1)
-            .digit(state.ingredients, first.ingredients + 1)
-            .digit(state.artifacts, first.artifacts + 1)
+        self.numbering.place(state)
     }
 
     fn least_states(&self, searching: bool) -> u64 {

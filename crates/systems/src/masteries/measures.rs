@@ -58,6 +58,9 @@ impl Counted for Odds {
             Live::Deprived => Odds::Deprived,
             _ => return,
         };
-        watch.gain(kept, amount.into());
+        let amount = amount.into();
+        if amount != 0 {
+            watch.gain(kept, amount);
+        }
     }
 }

@@ -11,15 +11,18 @@ mod pack;
 mod questions;
 mod referee;
 mod reminder;
+mod report;
 mod run;
 mod sheet;
 mod spending;
+mod state;
 mod supplies;
 mod table;
 mod wording;
 
+use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Field, Filled, Id, Info, Mistake, Moment, Question, Result, Scene, System, Widget,
+    Action, CastKind, Field, Filled, Finding, Id, Info, Mistake, Moment, Question, Result, Rules, Scene, System, Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -95,5 +98,9 @@ impl System for Masteries {
 
     fn questions() -> Vec<Question> {
         questions::all()
+    }
+
+    fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
+        report::findings(&rules.pack::<Masteries>(), budget)
     }
 }

@@ -4,9 +4,9 @@ use std::{marker::PhantomData, ops::Range};
 
 use super::{
     die::{MagicDie, Rung},
-    machine::{Phase, State},
     pack::{MOST_FACES, MOST_RUNGS, Pack},
     spending::Preset,
+    state::{Numbering, Phase, State},
     supplies,
     table::{Mastery, Row},
 };
@@ -42,6 +42,7 @@ pub(super) struct Band {
 /// Spells cast one after another through one mastery, yielding the measures `M`.
 pub(super) struct Run<M> {
     pub(super) first: State,
+    pub(super) numbering: Numbering,
     /// In order of their rolls, so that a choice's rows are neighbours.
     pub(super) rows: Vec<Row>,
     /// Where each of `rows` stands in the table as written.
@@ -53,7 +54,7 @@ pub(super) struct Run<M> {
     pub(super) sides: [u8; (MOST_RUNGS as usize).next_power_of_two()],
     pub(super) top: Rung,
     /// By rung: the boon past which every row already rolls the top die.
-    pub(super) boon_caps: [i8; MOST_RUNGS as usize],
+    boon_caps: [i8; MOST_RUNGS as usize],
     pub(super) knows_another: bool,
     /// Whether ingredients are spent before the check is seen.
     pub(super) blind: bool,
@@ -115,10 +116,23 @@ impl<M> Run<M> {
             luck_sides: 1,
             is_utility: false,
             presets: Vec::new(),
+            numbering: Numbering::default(),
             measures: PhantomData,
         };
         run.first.boon = run.useful_boon(outset.die, outset.boon);
+        run.numbering = Numbering::new(run.first, run.boon_caps[0]);
         run
+    }
+
+    /// Whether a saved phase is one that this machine can be in.
+    pub(super) fn admits(&self, phase: Phase) -> bool {
+        match phase {
+            Phase::Check(by) => by.unsigned_abs() < self.faces as u8,
+            Phase::Seen(face) | Phase::Choose(face) => (1..=self.faces).contains(&face),
+            Phase::Roll(power) => (0..=self.top).contains(&power.rung()) && power.is_valid(),
+            Phase::Drain(power) => power.is_valid(),
+            _ => true,
+        }
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub(super) fn describe_class(class: &Class) -> String {
     let parts = [
         format!("{} d{}", class.magic, class.die).trim_start().into(),
         words::all(&starts),
-        if later.is_empty() { String::new() } else { format!("one more at level {}", words::all(&later)) },
+        if later.is_empty() { String::new() } else { format!("another on reaching level {}", words::all(&later)) },
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
 }

@@ -7,12 +7,13 @@ use super::{
     Masteries,
     cast::{Spell, fewest_for},
     caster::{Caster, ingredients},
-    machine::{Choice, Phase},
+    machine::Choice,
     measures::Live,
     pack::Pack,
     run::Run,
     sheet::draw_die,
     spending::points,
+    state::{Phase, Power},
     table::{Row, steps},
 };
 
@@ -29,8 +30,10 @@ fn prospect(at: At<'_, Spell>, face: i8) -> String {
     rows.iter().map(|row| row.effects()).collect::<Vec<_>>().join("; or ")
 }
 
-fn times(multiplier: u8) -> String {
-    if multiplier > 1 { format!(" × {multiplier}") } else { String::new() }
+/// `d10 × 3`, for a roll raised by some steps.
+fn roll(pack: &Pack, power: Power, raised: i8) -> String {
+    let die = pack.die_name(power.rung() + raised);
+    if power.multiplier() > 1 { format!("{die} × {}", power.multiplier()) } else { die }
 }
 
 impl Spell {
@@ -41,15 +44,15 @@ impl Spell {
             Phase::Check(_) => format!("Roll the {mastery} check, a d{}.", at.machine.faces),
             Phase::Seen(face) => format!("The check shows {face}. Spend ingredients to move it?"),
             Phase::Choose(face) => format!("{mastery} {}: choose.", at.machine.rows_at(face)[0].faces()),
-            Phase::Drain(rung, _) => {
+            Phase::Drain(power) => {
                 format!(
                     "The spell works, on a {}. Drain {}?",
-                    pack.die_name(rung),
+                    roll(&pack, power, 0),
                     pack.class(&caster(at).class).artifacts
                 )
             }
-            Phase::Roll(rung, multiplier) => {
-                format!("Roll the Magic Die, a {}{}.", pack.die_name(rung), times(multiplier))
+            Phase::Roll(power) => {
+                format!("Roll the Magic Die, a {}.", roll(&pack, power, 0))
             }
             Phase::Luck => format!("{total}. Add a Luck die?"),
             Phase::LuckRoll => format!("Roll the Luck die, a d{}.", at.machine.luck_sides),
@@ -72,17 +75,17 @@ impl Spell {
             (Choice::Up(by), _) => moved(by, "Up"),
             (Choice::Down(by), _) => moved(-by, "Down"),
             (Choice::Take(number), Phase::Choose(face)) => run.rows_at(face)[usize::from(number) - 1].describe(),
-            (Choice::Drain(steps), Phase::Drain(rung, multiplier)) => {
+            (Choice::Drain(steps), Phase::Drain(power)) => {
                 let caster = caster(at);
                 let charged: Vec<&String> = caster.charged().map(|artifact| &artifact.name).collect();
                 let names: Vec<&String> = fewest_for(&caster, steps).into_iter().map(|place| charged[place]).collect();
-                format!("Drain {}: roll a {}{}", words::all(&names), pack.die_name(rung + steps), times(multiplier))
+                format!("Drain {}: roll a {}", words::all(&names), roll(&pack, power, steps))
             }
             (Choice::Luck, _) => format!("Add a d{}, leaving {}", run.luck_sides, caster(at).luck.left - 1),
             (Choice::Spend(preset), _) => words::capital(&self.purse.describe(&self.purse.by(pack.costs, preset))),
             (_, Phase::Seen(face)) => format!("Keep the {face}: {}", prospect(at, face)),
-            (_, Phase::Drain(rung, multiplier)) => {
-                format!("Drain nothing: roll a {}{}", pack.die_name(rung), times(multiplier))
+            (_, Phase::Drain(power)) => {
+                format!("Drain nothing: roll a {}", roll(&pack, power, 0))
             }
             (_, Phase::Luck) => format!("Keep to {}", points(self.purse.points)),
             _ => "Spend nothing".into(),
@@ -106,7 +109,8 @@ impl Spell {
             Phase::Check(by) => {
                 format!("{check}{} for ingredients makes {}.", words::term(by.into()), at.machine.moved(face, by))
             }
-            Phase::Roll(rung, multiplier) => {
+            Phase::Roll(power) => {
+                let (rung, multiplier) = (power.rung(), power.multiplier());
                 let product = if multiplier > 1 { format!("{face} × {multiplier} = ") } else { String::new() };
                 let total = points(i32::from(face) * i32::from(multiplier));
                 format!("Magic Die, {}: {product}{total}.", self.ladder_working(&at.scene.pack::<Masteries>(), rung))
