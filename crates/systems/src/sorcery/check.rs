@@ -7,7 +7,7 @@ use spellwright_kit::{Field, Filled, Id, Line, Ordinary, Result, Scene, Tone, wo
 
 use super::{
     Sorcery,
-    caster::{MOST_RATING, skill_name, skill_working},
+    caster::{Caster, MOST_RATING, skill_name, skill_working},
     dice::{self, ADVANTAGES, Check, DARK, DESPAIRS, LIGHT, SUCCESSES, TRIUMPHS, succeeds},
     difficulty::Difficulty,
     marks,
@@ -131,7 +131,7 @@ fn odds(pool: &Pool, budget: &Budget) -> Result<String> {
 }
 
 fn verdict(tally: Tally) -> (Tone, &'static str) {
-    if succeeds(tally[SUCCESSES]) { (Tone::Good, "a success") } else { (Tone::Bad, "a failure") }
+    if succeeds(tally[SUCCESSES]) { (Tone::Good, "it succeeds") } else { (Tone::Bad, "it fails") }
 }
 
 pub(super) fn ordinary(pool: Pool) -> Ordinary {
@@ -140,7 +140,7 @@ pub(super) fn ordinary(pool: Pool) -> Ordinary {
         pool,
         tell: Box::new(move |rolled| match all_force {
             true => dice::tell(rolled),
-            false => format!("{}; {}", dice::tell(rolled), verdict(rolled.tally).1),
+            false => format!("{}, so {}", dice::tell(rolled), verdict(rolled.tally).1),
         }),
         odds: Box::new(move |budget| odds(&same, budget)),
     }
@@ -165,7 +165,7 @@ pub(super) fn modifiers(filled: &Filled) -> Check {
 
 /// Someone's whole pool for a skill: their sheet, their luck, and the rest from `extra`.
 pub(super) fn from_sheet(scene: &Scene, id: Id, skill: &str, extra: Check) -> Check {
-    let own = super::Caster::of(scene, id).skill(&scene.pack::<Sorcery>(), skill);
+    let own = Caster::of(scene, id).skill(&scene.pack::<Sorcery>(), skill);
     marks::with_luck(scene, id, Check { characteristic: own.characteristic, ranks: own.ranks, ..extra })
 }
 
@@ -179,9 +179,10 @@ pub(super) fn make(scene: &mut Scene, id: Id, skill: &str, difficulty: Difficult
     }
     let rolled = scene.roll(&pool)?;
     let (tally, (tone, verdict)) = (rolled.tally, verdict(rolled.tally));
-    let working = format!("{}, {difficulty}{}", skill_working(&pack, skill, check), check.modifiers());
+    let working =
+        [vec![skill_working(&pack, skill, check), difficulty.to_string()], check.modifiers()].concat().join(", ");
     let (name, skill) = (scene.name(id), skill_name(skill));
-    let text = format!("{name} checks {skill} with {pool} ({working}): {}; {verdict}.", dice::tell(&rolled));
+    let text = format!("{name} checks {skill} with {pool} ({working}): {}, so {verdict}.", dice::tell(&rolled));
     scene.say_about(id, Line::new(tone, text).with(rolled));
     Ok(tally[SUCCESSES])
 }

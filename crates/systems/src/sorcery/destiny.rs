@@ -170,7 +170,7 @@ fn set_form(pool: &Destiny) -> Form {
     let side = |name: &str, now: u16| {
         Field::number(name, &words::capital(name), 0, limits::TOTAL).default(i32::from(now).min(limits::TOTAL))
     };
-    Form::new("Set the Destiny pool", [side("light", pool.light), side("dark", pool.dark)]).gm()
+    Form::new("Set the Destiny pool", [side("light", pool.light), side("dark", pool.dark)]).gm().overwrites()
 }
 
 fn set(scene: &mut Scene, filled: &Filled) -> Result<()> {

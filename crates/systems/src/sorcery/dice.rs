@@ -139,8 +139,8 @@ impl Check {
         Dice([proficiency, ability, self.boosts, challenge - turned, difficulty, self.setbacks, self.force])
     }
 
-    /// What changes the plain pool of skill against Difficulty: `, 1 Boost, 2 upgrades`.
-    pub(super) fn modifiers(self) -> String {
+    /// What changes the plain pool of skill against Difficulty: `1 Boost`, `2 downgrades`.
+    pub(super) fn modifiers(self) -> Vec<String> {
         let modifiers = [
             (self.skill_upgrades, "skill upgrade", "skill upgrades"),
             (self.boosts, "Boost", "Boosts"),
@@ -148,7 +148,7 @@ impl Check {
             (self.upgrades, "difficulty upgrade", "difficulty upgrades"),
             (self.downgrades, "downgrade", "downgrades"),
         ];
-        counted(&modifiers).iter().map(|modifier| format!(", {modifier}")).collect()
+        counted(&modifiers)
     }
 }
 

@@ -11,13 +11,16 @@ mod marks;
 mod pack;
 mod path;
 mod questions;
+mod reminder;
+mod report;
 mod ritual;
 mod sheet;
 mod street;
 
+use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Effect, Field, Filled, Id, Info, Mistake, Moment, Offer, Ordinary, Question, Result, Rules,
-    Scene, System, Widget, input, limits, names,
+    Action, CastKind, Effect, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Ordinary, Question, Result,
+    Rules, Scene, System, Widget, input, limits, names,
 };
 
 use self::{caster::Caster, destiny::Destiny, dice::Dice, harm::Harm, pack::Pack};
@@ -68,6 +71,10 @@ impl System for Sorcery {
 
     fn draw_blank(pack: &Pack) -> Vec<Widget> {
         sheet::blank(pack)
+    }
+
+    fn reminder(pack: &Pack) -> Vec<(String, String)> {
+        reminder::reminder(pack)
     }
 
     fn actions() -> Vec<Action> {
@@ -127,6 +134,10 @@ impl System for Sorcery {
 
     fn questions() -> Vec<Question> {
         questions::questions()
+    }
+
+    fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
+        report::findings(rules, budget)
     }
 }
 

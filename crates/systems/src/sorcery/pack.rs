@@ -11,6 +11,7 @@ use super::{
     dice::Faces,
     difficulty::Difficulty,
     ritual::{self, Design, Duration, Range, Targets, Working},
+    sheet,
     street::{self, Street},
 };
 
@@ -106,6 +107,7 @@ impl Pack {
         if let Some(skill) = [RITUALS, DISCIPLINE, COOL, RESILIENCE].iter().find(|s| !self.skills.contains_key(**s)) {
             return Err(Mistake::new(["skills"], format!("the rules need `{skill}`; put it back")));
         }
+        sheet::check_skills(self)?;
         ritual::check_charts(self)?;
         self.street.check(self).map_err(|mistake| mistake.under("street"))
     }

@@ -5,6 +5,7 @@ use spellwright_kit::{Asking, Field, Filled, Form, Question, Refusal, Result, Ru
 
 use super::{
     Sorcery,
+    caster::MOST_RATING,
     check::{Despairs, Net, OneRoll, Triumphs},
     dice::{Check, Dice},
     difficulty::Difficulty,
@@ -119,8 +120,7 @@ fn ritual(rules: &Rules, filled: &Filled, asking: &mut Asking<'_>) -> Result<()>
 
 fn street_form(_: &Rules) -> Form {
     let fields = [
-        Field::number("magic_rating", "Force dice", 1, super::caster::MOST_RATING)
-            .help("Magic Rating, less any committed."),
+        Field::number("magic_rating", "Force dice", 1, MOST_RATING).help("Magic Rating, less any committed."),
         Field::number("points", "Points needed", 1, limits::SUPPLIES).default(1),
         Path::field(Path::White),
         Field::flag("destiny", "A light Destiny Point is free").default(true),

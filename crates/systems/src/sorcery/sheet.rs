@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use spellwright_kit::{Character, Entry, Field, Filled, Id, Offer, Pick, Result, Saved, Scene, System, Widget, limits};
+use spellwright_kit::{
+    Character, Entry, Field, Filled, Id, Mistake, Offer, Pick, Result, Saved, Scene, System, Widget, limits,
+};
 
 use super::{
     Sorcery,
-    caster::{Caster, Characteristic, MOST_RATING, MOST_XP, RITUALS, skill_name},
+    caster::{Caster, Characteristic, DISCIPLINE, MOST_RATING, MOST_XP, RITUALS, skill_name},
     destiny, marks,
     pack::Pack,
     path::Path,
@@ -55,6 +57,24 @@ pub(super) fn fields(pack: &Pack, caster: Option<&Caster>) -> Vec<Field> {
     common.into_iter().chain(rare.into_iter().chain(skills).map(Field::rare)).collect()
 }
 
+/// Each skill is a field of the sheet's form, and so a flag in the terminal.
+pub(super) fn check_skills(pack: &Pack) -> Result<(), Mistake> {
+    let flags = "name hidden json auto rolled waive secret set rules campaign goal seed system help".split(' ');
+    let taken: Vec<String> =
+        fields(pack, None).into_iter().map(|field| field.name).chain(flags.map(Into::into)).collect();
+    let fits = |skill: &String| {
+        skill.starts_with(|c: char| c.is_ascii_lowercase())
+            && skill.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+            && taken.iter().filter(|name| *name == skill).count() == 1
+    };
+    match pack.skills.keys().find(|skill| !fits(skill)) {
+        Some(skill) => {
+            Err(Mistake::new(["skills", skill], "name a skill like `street_lore`, unlike anything else on a sheet"))
+        }
+        None => Ok(()),
+    }
+}
+
 pub(super) fn make(pack: &Pack, before: Option<Caster>, filled: &Filled) -> Caster {
     let mut caster = Caster {
         path: Path::read(filled),
@@ -91,7 +111,7 @@ pub(super) fn samples(scene: &mut Scene) -> Result<()> {
     let leader = Caster {
         magic_rating: 3,
         willpower: 4,
-        skills: [(RITUALS.into(), 3), ("discipline".into(), 2)].into(),
+        skills: [(RITUALS.into(), 3), (DISCIPLINE.into(), 2)].into(),
         strain_threshold: 14,
         xp: 15,
         powers: [("Move".into(), BTreeSet::from([0, 2, 3])), ("Sense".into(), BTreeSet::from([0, 1]))].into(),

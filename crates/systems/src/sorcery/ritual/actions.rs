@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 use spellwright_kit::{
-    Action, Entry, Field, Filled, Form, Id, Offer, Pick, Result, Scene, Within, input, limits, names, refuse, words,
+    Action, Entry, Field, Filled, Form, Id, Input, Offer, Pick, Result, Scene, Within, input, limits, names, refuse,
+    words,
 };
 
 use super::{
@@ -22,6 +23,9 @@ use crate::sorcery::{
     path::{self, Colour},
     spell_names,
 };
+
+/// An imported list can run to thousands.
+const MOST_LISTED: usize = 60;
 
 pub(in crate::sorcery) fn actions() -> Vec<Action> {
     vec![
@@ -50,7 +54,9 @@ pub(in crate::sorcery) fn entries(pack: &Pack, designs: &IndexMap<String, Design
             .offering(Offer::now("Begin", "cast", input([("spell", name)])))
             .offering(Offer::asking("Targets and helpers", "cast", input([("spell", name)])))
     };
-    designs.iter().map(entry).collect()
+    let unlisted = designs.len().saturating_sub(MOST_LISTED);
+    let rest = Entry::new(format!("{unlisted} more"), "").offering(Offer::asking("Choose", "cast", Input::new()));
+    designs.iter().take(MOST_LISTED).map(entry).chain((unlisted > 0).then_some(rest)).collect()
 }
 
 fn performance_fields(scene: &Scene, me: Id) -> impl Iterator<Item = Field> {
@@ -187,16 +193,16 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     let (pack, caster, leader) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?, scene.name(me));
     let (priced, targets) = (design.price(&pack)?, named(scene, filled, "target")?);
     let (difficulty, complexity, colour, most) =
-        (priced.difficulty, priced.complexity, priced.colour(), priced.targets.1.most);
+        (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
     scene.forbid(!caster.high_magick, || format!("{leader} has not learned High Magick; buy it with `learn`"))?;
     scene.forbid(caster.magic_rating < pack.least_magic_rating.get(), || {
         format!("High Magick needs Magic Rating {}; raise {leader}'s first", pack.least_magic_rating)
     })?;
     check_allowed(scene, &priced)?;
-    scene.forbid(targets.len() > most.get() as usize, || {
+    scene.forbid(targets.len() > most as usize, || {
         format!(
             "{name} touches at most {}; name fewer, or design a wider ritual",
-            words::count(most.get(), "target", "targets")
+            words::count(most, "target", "targets")
         )
     })?;
     scene.forbid(design.others_only && targets.contains(&me), || {

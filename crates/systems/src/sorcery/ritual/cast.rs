@@ -1,7 +1,7 @@
 //! A ritual at the table: its machine built from the sheets, and its facts written back on them.
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Means, Rolled};
+use spellwright_engine::{Means, Rolled, Who};
 use spellwright_kit::{Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Result, Scene, Tone, Turn, Widget, words};
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
 use crate::sorcery::{
     Sorcery,
     caster::Caster,
-    dice::Check,
+    dice::{Check, counted},
     difficulty::Difficulty,
     harm::{self, Harm},
     marks,
@@ -67,8 +67,7 @@ impl Performance {
         if for_threats + for_despairs > 0 {
             let threats = for_threats * scene.pack::<Sorcery>().threats_per_wound.get();
             (self.last.threats, self.last.despairs) = (self.last.threats - threats, self.last.despairs - for_despairs);
-            let causes =
-                crate::sorcery::dice::counted(&[(threats, "threat", "threats"), (for_despairs, "Despair", "Despairs")]);
+            let causes = counted(&[(threats, "threat", "threats"), (for_despairs, "Despair", "Despairs")]);
             scene.say(format!("The GM takes {} in blood.", words::all(&causes)));
         }
         Harm::Wounds.deal(scene, me, for_threats + for_despairs)
@@ -131,7 +130,7 @@ impl Cast for Performance {
         let note = if self.checks > 0 { format!("after {}", self.so_far(at.scene)) } else { String::new() };
         let members = self.circle.members(at.scene, at.me).into_iter().map(|(id, member)| {
             let name = at.scene.name(id);
-            match at.scene.is_hidden(id) && at.scene.actor != spellwright_engine::Who::Gm {
+            match at.scene.is_hidden(id) && at.scene.actor != Who::Gm {
                 true => Widget::number(name, "helping"),
                 false => {
                     let role = if id == at.me { "leading" } else { "helping" };
@@ -197,6 +196,6 @@ impl Cast for Performance {
     }
 
     fn headline(&self, at: At<'_, Self>, means: &Means<Ritual>) -> String {
-        self.forecast(at, means).split([';']).next().unwrap_or_default().into()
+        self.forecast(at, means).split(';').next().unwrap_or_default().into()
     }
 }

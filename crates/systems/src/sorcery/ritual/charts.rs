@@ -102,7 +102,7 @@ pub(in crate::sorcery) struct Priced<'a> {
     pub(super) design: &'a Design,
     range: (&'a str, &'a Range),
     pub(super) duration: (&'a str, &'a Duration),
-    pub(super) targets: (&'a str, &'a Targets),
+    targets: (&'a str, &'a Targets),
     pub(super) effects: Vec<(&'a str, &'a Working)>,
     pub(in crate::sorcery) difficulty: Difficulty,
     pub(in crate::sorcery) complexity: i32,
@@ -154,6 +154,12 @@ impl Priced<'_> {
             (self.targets.0, self.targets.1.difficulty, self.targets.1.cost.get()),
         ];
         scope.into_iter().chain(self.effects.iter().map(|(name, effect)| (*name, effect.difficulty, effect.cost.get())))
+    }
+
+    /// A Complexity that was given directly says nothing of how many it touches.
+    pub(super) fn most_targets(&self) -> i32 {
+        let uncharted = self.design.targets.is_none() && self.design.complexity.is_some();
+        if uncharted { limits::SUPPLIES } else { self.targets.1.most.get() }
     }
 
     pub(super) fn is_harmful(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use spellwright_kit::{Action, Effect, Field, Filled, Form, Id, Line, Result, Scene, Tone, Until, limits, words};
 
-use super::{cast::Performance, charts::Working};
+use super::{
+    cast::Performance,
+    charts::{Priced, Working},
+};
 use crate::sorcery::{
     Sorcery,
     caster::{DISCIPLINE, MOST_RATING, RESILIENCE},
@@ -37,6 +40,11 @@ impl Working {
         .filter(|(_, amount)| *amount > 0)
     }
 
+    /// Whether it is listed on a sheet for its duration. Strikes are listed apart.
+    fn stays(&self) -> bool {
+        self.strikes.get() == 0 || self.lasting_marks().next().is_some()
+    }
+
     /// Its harm, as an effect with every strike still to come.
     fn curse(&self, name: &str, until: Until) -> Effect {
         let marks = [
@@ -68,38 +76,39 @@ fn count_down(curse: &mut Effect, by: i32) {
 pub(super) fn land(scene: &mut Scene, cast: &Performance) -> Result<()> {
     let pack = scene.pack::<Sorcery>();
     let priced = cast.design.price(&pack)?;
-    let (does, lasts) = (priced.does(), priced.duration.1.lasts);
-    if !does.is_empty() {
-        scene.say(does.as_str());
+    if !priced.does().is_empty() {
+        scene.say(priced.does());
     }
-    let tainted = |effect: Effect| if cast.colour == Colour::Black { effect.marking(marks::CURSE, 1) } else { effect };
-    for id in cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect::<Vec<_>>() {
-        let (mut notes, mut standing) = (Vec::new(), tainted(Effect::new(&cast.name, "", Until::Ended)));
-        for (_, working) in &priced.effects {
-            mend(scene, id, working)?;
-            let curse = working.curse(&cast.name, lasts.unwrap_or(Until::Ended));
-            if working.strikes.get() > 0 && lasts.is_some() {
-                scene.say(Line::new(Tone::Bad, format!("{} lies on {}: {}.", cast.name, scene.name(id), curse.note)));
-                scene.character_mut(id)?.effects.push(tainted(curse));
-            } else {
-                (0..strikes_left(&curse)).try_for_each(|_| hurt(scene, id, &curse))?;
-                notes.push(working.text.as_str());
-            }
-            working
-                .lasting_marks()
-                .for_each(|(mark, amount)| *standing.marks.entry(mark.into()).or_default() += amount);
-        }
-        if let Some(until) =
-            lasts.filter(|_| !notes.is_empty() || priced.effects.is_empty() || standing.marks.len() > 1)
-        {
-            let note = if notes.is_empty() { does.clone() } else { notes.join(" ") };
-            scene.say(format!("{} is under {} {until}.", scene.name(id), cast.name));
-            // Casting it again renews it, and does not double it.
-            let effects = &mut scene.character_mut(id)?.effects;
-            effects.retain(|earlier| earlier.name != cast.name || strikes_left(earlier) > 0);
-            effects.push(Effect { note, until, ..standing });
+    let targets: Vec<Id> = cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect();
+    targets.into_iter().try_for_each(|id| land_on(scene, id, cast, &priced))
+}
+
+fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -> Result<()> {
+    let (name, lasts) = (scene.name(id), priced.duration.1.lasts);
+    let is_curse = cast.colour == Colour::Black || priced.is_harmful();
+    let tainted = |effect: Effect| if is_curse { effect.marking(marks::CURSE, 1) } else { effect };
+    for (_, working) in &priced.effects {
+        mend(scene, id, working)?;
+        let curse = working.curse(&cast.name, lasts.unwrap_or(Until::Ended));
+        if working.strikes.get() > 0 && lasts.is_some() {
+            scene.say(Line::new(Tone::Bad, format!("{} lies on {name}: {}.", cast.name, curse.note)));
+            scene.character_mut(id)?.effects.push(tainted(curse));
+        } else {
+            (0..strikes_left(&curse)).try_for_each(|_| hurt(scene, id, &curse))?;
         }
     }
+    let lasting: Vec<&Working> = priced.effects.iter().map(|(_, working)| *working).filter(|one| one.stays()).collect();
+    let Some(until) = lasts.filter(|_| !lasting.is_empty() || priced.effects.is_empty()) else { return Ok(()) };
+    let notes: Vec<&str> = lasting.iter().map(|working| working.text.as_str()).collect();
+    let mut effect = Effect::new(&cast.name, if notes.is_empty() { priced.does() } else { notes.join(" ") }, until);
+    for (mark, amount) in lasting.iter().flat_map(|working| working.lasting_marks()) {
+        *effect.marks.entry(mark.into()).or_default() += amount;
+    }
+    scene.say(format!("{name} is under {} {until}.", cast.name));
+    // Casting it again renews it, and does not double it.
+    let effects = &mut scene.character_mut(id)?.effects;
+    effects.retain(|earlier| earlier.name != cast.name || strikes_left(earlier) > 0);
+    effects.push(tainted(effect));
     Ok(())
 }
 

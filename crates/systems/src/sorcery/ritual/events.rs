@@ -131,8 +131,8 @@ impl Performance {
             }
             "dice" => {
                 self.modifiers = check::modifiers(filled);
-                let dice = self.modifiers.modifiers();
-                overrule(scene, format!("The GM's dice are now: {}.", dice.strip_prefix(", ").unwrap_or("none")));
+                let dice = Some(words::all(&self.modifiers.modifiers())).filter(|dice| !dice.is_empty());
+                overrule(scene, format!("The GM now adds {} to each check.", dice.as_deref().unwrap_or("nothing")));
             }
             "interrupt" => {
                 self.interruption = Some(filled.number("advantages"));

@@ -206,7 +206,7 @@ impl Ritual {
     #[inline]
     fn boosts_on_offer(&self, advantages: i32) -> RangeInclusive<i32> {
         let bought = |advantages: i32| match self.boost_cost {
-            // Division would be a fifth of the solver's time.
+            // Spares the solver a division in the usual case.
             1 => advantages.max(0).min(self.max_boosts),
             cost => (advantages.max(0) / cost).min(self.max_boosts),
         };

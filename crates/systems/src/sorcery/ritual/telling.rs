@@ -5,12 +5,12 @@ use spellwright_kit::{Ask, At, Id, Label, Line, Scene, Style, Tone, words};
 
 use super::{
     cast::Performance,
-    machine::{Choice, Reading, Step},
+    machine::{Choice, Edge, Reading, Step},
 };
 use crate::sorcery::{
     Sorcery,
     caster::{Caster, RITUALS, skill_working},
-    dice::{self, counted},
+    dice::{self, Check, counted},
     harm::Harm,
 };
 
@@ -82,17 +82,36 @@ impl Performance {
         }
     }
 
+    /// Each change to the plain pool, with where it comes from.
+    fn sources(&self, at: Now<'_>, edge: Edge) -> String {
+        let (all, gm, none) = (at.machine.check_with(edge), self.modifiers, Check::default());
+        let lenders = i32::from(self.circle.pool(at.scene, at.me, none).1.is_some());
+        let (helpers, carried) = (self.circle.helpers(at.scene).len() as i32 - lenders, i32::from(edge.boosts));
+        let destiny = Check { skill_upgrades: all.skill_upgrades, upgrades: edge.dark.into(), ..none };
+        let (upgrades, downgrades) = (all.upgrades - gm.upgrades - destiny.upgrades, all.downgrades - gm.downgrades);
+        let (boosts, setbacks) = (all.boosts - gm.boosts - helpers - carried, all.setbacks - gm.setbacks);
+        let sources = [
+            (Check { upgrades, downgrades, ..none }, "Magic Rating"),
+            (Check { boosts: helpers, ..none }, "help"),
+            (Check { boosts: carried, ..none }, "advantage"),
+            (Check { boosts, setbacks, ..none }, "spells in force"),
+            (destiny, "Destiny"),
+            (gm, "the GM"),
+        ];
+        let changes = sources.iter().filter(|(dice, _)| !dice.modifiers().is_empty());
+        changes.map(|(dice, source)| format!("; {} from {source}", words::all(&dice.modifiers()))).collect()
+    }
+
     pub(super) fn roll_line(&self, at: Now<'_>, rolled: &Rolled, reading: Reading) -> Line {
         let Step::Check(edge) = at.state.step else { return dice::tell(rolled).into() };
-        let check = at.machine.check_with(edge);
-        let skill = skill_working(&at.scene.pack::<Sorcery>(), RITUALS, check);
+        let skill = skill_working(&at.scene.pack::<Sorcery>(), RITUALS, at.machine.check_with(edge));
         let gathered = (i32::from(at.state.progress) + i32::from(reading.successes)).min(self.complexity);
         let text = format!(
             "Check {} with {} ({skill}, {}{}): {}. {gathered} of {}.",
             self.checks + 1,
             rolled.pool,
             self.difficulty,
-            check.modifiers(),
+            self.sources(at, edge),
             dice::tell(rolled),
             self.complexity,
         );
@@ -124,8 +143,9 @@ impl Performance {
         if !checks.is_finite() {
             return format!("{} to finish; it may go on for ever", words::percent(complete));
         }
-        if checks == 0.0 && strain == 0.0 && complete == 0.0 && collapsed == 0.0 {
-            return "unfinished; no more strain".into();
+        if complete == 0.0 && collapsed == 0.0 {
+            let strain = if strain == 0.0 { "no".into() } else { words::figure(strain) };
+            return format!("left unfinished; {strain} more strain");
         }
         let time = at.scene.pack::<Sorcery>().time(self.difficulty, checks);
         let time = if checks > 0.0 { format!("{} checks ({time}) and ", words::figure(checks)) } else { String::new() };

@@ -227,7 +227,7 @@ impl Cast for PowerCheck {
                 format!("{} and {advantages}: the check {result}", words::count(amount, "success", "successes"))
             }
             Step::Buy { extra, .. } => {
-                format!("{amount}: {}", self.purchases.get(extra).map(|one| one.gives(amount)).unwrap_or_default())
+                self.purchases.get(extra).map(|one| words::capital(&one.gives(amount))).unwrap_or_default()
             }
             Step::Roll | Step::Over => String::new(),
         };
@@ -251,7 +251,7 @@ impl Cast for PowerCheck {
         };
         let skill = self.skill.as_ref().map(|skill| {
             let working = skill_working(&at.machine.pack, skill, check);
-            format!("; {working}, difficulty {}{}", check.difficulty, check.modifiers())
+            [vec![format!("; {working}, difficulty {}", check.difficulty)], check.modifiers()].concat().join(", ")
         });
         let text = format!(
             "{} with {} (Magic Rating {}{committed}{}): {}. {} from {} pips.",
@@ -325,8 +325,14 @@ impl Cast for PowerCheck {
         scene.pack::<Sorcery>().street.goals.clone()
     }
 
-    fn outlook(&self, _: At<'_, Self>, means: &[f64; 4]) -> String {
-        let measures = <super::Outcome as spellwright_engine::Measure>::ALL;
-        if means[0] == 0.0 { "it fails".into() } else { words::outlook(measures, means) }
+    fn outlook(&self, _: At<'_, Self>, &[worked, spent, strain, flips]: &[f64; 4]) -> String {
+        if worked == 0.0 && spent == 0.0 {
+            return "it fails".into();
+        }
+        let spent =
+            if spent.fract() == 0.0 { points(spent as i32) } else { format!("{} points", words::figure(spent)) };
+        let price =
+            if flips > 0.0 { format!(", {} strain and a Destiny flip", words::figure(strain)) } else { String::new() };
+        format!("{} to work, for {spent}{price}", words::percent(worked))
     }
 }

@@ -16,7 +16,7 @@ measures! {
         Worked = chance("worked", "to work"),
         Points = count("points", "points spent"),
         Strain = count("strain", "strain"),
-        Flips = count("flips", "Destiny flips"),
+        Flips = chance("flips", "to flip a Destiny Point"),
     }
 }
 
