@@ -83,10 +83,18 @@ impl Meter<'_> {
 
     #[inline]
     pub(crate) fn spend(&mut self, steps: usize, bytes_held: usize) -> Result<(), Stop> {
+        if self.is_due(steps) { self.check(bytes_held) } else { Ok(()) }
+    }
+
+    /// The first half of `spend`, for where working out the bytes would slow every step.
+    #[inline]
+    pub(crate) fn is_due(&mut self, steps: usize) -> bool {
         self.unsettled += steps as u64;
-        if self.unsettled < Self::BATCH {
-            return Ok(());
-        }
+        self.unsettled >= Self::BATCH
+    }
+
+    #[cold]
+    pub(crate) fn check(&mut self, bytes_held: usize) -> Result<(), Stop> {
         self.settle();
         self.budget.allow(0, bytes_held as u64)
     }

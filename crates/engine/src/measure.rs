@@ -64,16 +64,22 @@ pub struct Goal(pub Vec<f64>);
 impl Goal {
     #[inline]
     pub fn worth(&self, means: &[f64]) -> f64 {
-        // An endless measure that the goal ignores must not turn the sum into NaN.
-        let weighed = means.iter().zip(&self.0).filter(|(_, weight)| **weight != 0.0);
-        weighed.fold(0.0, |sum, (mean, weight)| sum + mean * weight)
+        weigh(&self.0, means)
     }
 
     /// Whether one worth beats another by more than rounding, so that ties stay ties.
     #[inline]
     pub fn beats(worth: f64, rival: f64) -> bool {
-        worth - rival > 1e-13 * worth.abs().min(rival.abs()).max(1e-200)
+        worth > rival && worth - rival > 1e-13 * worth.abs().min(rival.abs()).max(1e-200)
     }
+}
+
+#[inline(always)]
+pub(crate) fn weigh(weights: &[f64], means: &[f64]) -> f64 {
+    let terms = || weights.iter().zip(means).map(|(weight, mean)| weight * mean);
+    let worth = terms().fold(0.0, |sum, term| sum + term);
+    // An endless measure that the goal ignores gives NaN, and counts for nothing.
+    if worth.is_nan() { terms().filter(|term| !term.is_nan()).sum() } else { worth }
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Machine;
+use crate::{Machine, Place};
 
 /// A state's id and whether it is still being solved, in one word. Zero is "not seen".
 #[derive(Clone, Copy)]
@@ -10,14 +10,6 @@ pub(super) struct Slot(u32);
 
 impl Slot {
     const OPEN: u32 = 1 << 31;
-
-    pub(super) fn open(id: u32) -> Slot {
-        Slot((id + 1) | Slot::OPEN)
-    }
-
-    pub(super) fn finished(id: u32) -> Slot {
-        Slot(id + 1)
-    }
 
     #[inline]
     pub(super) fn id(self) -> Option<u32> {
@@ -30,6 +22,10 @@ impl Slot {
     }
 }
 
+/// Where a state's slot is.
+#[derive(Clone, Copy)]
+pub(super) struct Handle(u32);
+
 const PAGE: usize = 256;
 /// Places past this are hashed, which bounds the table of pages.
 const PLACES: u64 = 1 << 28;
@@ -39,7 +35,8 @@ pub(super) struct Index<M: Machine> {
     /// Where each page starts in `slots`. Unused pages share the empty one at 0.
     pages: Vec<u32>,
     slots: Vec<u32>,
-    hashed: FxHashMap<M::State, Slot>,
+    /// Where the slot of each state without a place is.
+    hashed: FxHashMap<M::State, u32>,
 }
 
 impl<M: Machine> Default for Index<M> {
@@ -50,8 +47,8 @@ impl<M: Machine> Default for Index<M> {
 
 impl<M: Machine> Index<M> {
     #[inline(always)]
-    pub(super) fn get(&self, machine: &M, state: M::State) -> Slot {
-        let place = machine.place(state).number();
+    pub(super) fn get(&self, place: Place, state: M::State) -> Slot {
+        let place = place.number();
         if place >= PLACES {
             return self.get_hashed(state);
         }
@@ -61,28 +58,42 @@ impl<M: Machine> Index<M> {
 
     #[inline(never)]
     fn get_hashed(&self, state: M::State) -> Slot {
-        self.hashed.get(&state).copied().unwrap_or(Slot(0))
+        Slot(self.hashed.get(&state).map_or(0, |at| self.slots[*at as usize]))
+    }
+
+    /// Notes a new state as open, and gives the handle that finishes it.
+    #[inline(always)]
+    pub(super) fn open(&mut self, place: Place, state: M::State, id: u32) -> Handle {
+        let place = place.number();
+        let at = match self.pages.get(place as usize / PAGE) {
+            Some(page @ 1..) if place < PLACES => *page as usize + place as usize % PAGE,
+            _ => self.make_room(place, state),
+        };
+        self.slots[at] = (id + 1) | Slot::OPEN;
+        Handle(at as u32)
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, place: u64, state: M::State) -> usize {
+        let first = self.slots.len();
+        if place >= PLACES {
+            self.hashed.insert(state, first as u32);
+            self.slots.push(0);
+            return first;
+        }
+        let page = place as usize / PAGE;
+        self.pages.resize(self.pages.len().max(page + 1), 0);
+        self.pages[page] = first as u32;
+        self.slots.resize(first + PAGE, 0);
+        first + place as usize % PAGE
     }
 
     #[inline]
-    pub(super) fn set(&mut self, machine: &M, state: M::State, slot: Slot) {
-        let place = machine.place(state).number();
-        if place >= PLACES {
-            self.hashed.insert(state, slot);
-            return;
-        }
-        let page = place as usize / PAGE;
-        if self.pages.len() <= page {
-            self.pages.resize(page + 1, 0);
-        }
-        if self.pages[page] == 0 {
-            self.pages[page] = self.slots.len() as u32;
-            self.slots.resize(self.slots.len() + PAGE, 0);
-        }
-        self.slots[self.pages[page] as usize + place as usize % PAGE] = slot.0;
+    pub(super) fn finish(&mut self, Handle(at): Handle) {
+        self.slots[at as usize] &= !Slot::OPEN;
     }
 
     pub(super) fn bytes(&self) -> usize {
-        4 * (self.pages.len() + self.slots.len()) + self.hashed.capacity() * size_of::<(M::State, Slot)>()
+        4 * (self.pages.len() + self.slots.len()) + self.hashed.capacity() * size_of::<(M::State, u32)>()
     }
 }

@@ -1,6 +1,6 @@
 //! The means of states that lead back to each other, and best play among them.
 
-use super::{NO_LOOP, linear::Eliminated};
+use super::{index::Handle, linear::Eliminated};
 use crate::{Goal, Machine, Means, Stop, budget::Meter, measure::add_scaled};
 
 /// One way on from a state: its roll, or one of its options.
@@ -12,29 +12,29 @@ pub(super) struct Way<M: Machine> {
     pub(super) leaves: f64,
     /// The unfinished states that it reaches, with their chances.
     pub(super) links: Vec<(u32, f64)>,
-    /// The earliest unfinished state that it can lead back to.
-    pub(super) low: u32,
 }
 
-impl<M: Machine> Default for Way<M> {
-    #[inline]
-    fn default() -> Self {
-        Way { choice: None, means: Means::<M>::default(), leaves: 0.0, links: Vec::new(), low: NO_LOOP }
+impl<M: Machine> Way<M> {
+    /// An option, which leads to one state: `link` if that is unfinished.
+    pub(super) fn choosing(choice: M::Choice, means: Means<M>, link: Option<u32>) -> Way<M> {
+        let (leaves, links) = link.map_or((1.0, Vec::new()), |id| (0.0, vec![(id, 1.0)]));
+        Way { choice: Some(choice), means, leaves, links }
     }
 }
 
 /// A member of a loop. Its ways are in the order that breaks ties.
 pub(super) struct Looping<M: Machine> {
     pub(super) id: u32,
+    pub(super) handle: Handle,
     pub(super) ways: Vec<Way<M>>,
 }
 
 /// Policy iteration settles in a handful of rounds; this only stops rounding from making it cycle.
 const MOST_ROUNDS: usize = 100;
 
-type Solved<M> = (u32, Means<M>, Option<<M as Machine>::Choice>);
+type Solved<M> = (u32, Handle, Means<M>, Option<<M as Machine>::Choice>);
 
-/// Gives each member's id, means and choice.
+/// Gives each member's id, handle, means and choice.
 pub(super) fn solve<M: Machine>(
     mut members: Vec<Looping<M>>,
     goal: Option<&Goal>,
@@ -63,7 +63,7 @@ pub(super) fn solve<M: Machine>(
         }
     }
     let solved = members.into_iter().zip(picks).zip(means);
-    Ok(solved.map(|((member, pick), means)| (member.id, means, member.ways[pick].choice)))
+    Ok(solved.map(|((member, pick), means)| (member.id, member.handle, means, member.ways[pick].choice)))
 }
 
 fn evaluate<M: Machine>(members: &[Looping<M>], picks: &[usize], meter: &mut Meter<'_>) -> Result<Vec<Means<M>>, Stop> {

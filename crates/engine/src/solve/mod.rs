@@ -13,18 +13,31 @@ mod spread;
 use std::ops::Range;
 
 use self::{
-    index::{Index, Slot},
+    index::{Handle, Index},
     loops::{Looping, Way},
     readings::Readings,
 };
 use crate::{
-    Budget, Distribution, Goal, Machine, Means, Next, Stop, Who,
+    Budget, Distribution, Goal, Machine, Means, Next, Place, Stop, Who,
     budget::Meter,
-    measure::{Weigh, add_scaled},
+    measure::{Weigh, add_scaled, weigh},
 };
 
-/// The `low` of a way that leads into no unfinished state.
+/// The `low` of a state that leads into no unfinished one.
 const NO_LOOP: u32 = u32::MAX;
+
+/// A state that is still being solved, and the earliest such state that it can lead back to.
+#[derive(Clone, Copy)]
+struct Unfinished {
+    id: u32,
+    low: u32,
+}
+
+/// The ways on from a state, kept only if one of them leads to an unfinished state.
+struct Waiting<M: Machine> {
+    ways: Vec<Way<M>>,
+    low: u32,
+}
 
 /// How the player's decisions are made.
 enum Player<'a, M: Machine> {
@@ -44,14 +57,17 @@ pub struct Outlook<M: Machine> {
 pub struct Solver<'a, M: Machine> {
     machine: &'a M,
     player: Player<'a, M>,
+    /// The goal's weights, in a row whose length the compiler knows.
+    weights: Means<M>,
     meter: Meter<'a>,
+    depth: u32,
     stop: Option<Stop>,
     readings: Readings<M>,
     index: Index<M>,
-    states: Vec<M::State>,
     means: Vec<Means<M>>,
-    /// Best play's answer in each state; empty without a goal.
+    /// Best play keeps each state's answer, and any other play the state itself.
     choices: Vec<Option<M::Choice>>,
+    states: Vec<M::State>,
     /// States that wait for their loop to close.
     looping: Vec<Looping<M>>,
     /// Every state after all that it leads to, loops apart.
@@ -69,9 +85,15 @@ impl<'a, M: Machine> Solver<'a, M> {
 
     fn with(machine: &'a M, player: Player<'a, M>, budget: &'a Budget) -> Self {
         let states = machine.least_states(matches!(player, Player::Best(_)));
+        let mut weights = Means::<M>::default();
+        if let Player::Best(goal) = player {
+            add_scaled(weights.as_mut(), &goal.0, 1.0);
+        }
         Solver {
             machine,
             player,
+            weights,
+            depth: 0,
             meter: Meter::new(budget),
             stop: budget.allow(states, states.saturating_mul(Self::STATE_BYTES as u64)).err(),
             readings: Readings::default(),
@@ -94,21 +116,22 @@ impl<'a, M: Machine> Solver<'a, M> {
 
     /// What each measure is expected to gain from `state` on; infinite if it grows for ever.
     pub fn means(&mut self, state: M::State) -> Result<Means<M>, Stop> {
-        let mut way = Way::default();
-        self.follow(&mut way, state, 1.0);
-        self.fits().map(|()| way.means)
+        let mut means = Means::<M>::default();
+        self.follow(state, 1.0, &mut means);
+        self.fits().map(|()| means)
     }
 
     /// What each option of the decision at `state` leads to.
     pub fn outlooks(&mut self, state: M::State) -> Result<Vec<Outlook<M>>, Stop> {
         let (machine, mut outlooks) = (self.machine, Vec::new());
-        machine.options(state, |choice| outlooks.push(Outlook { choice, means: self.choose(state, choice).means }));
+        machine.options(state, |choice| outlooks.push(Outlook { choice, means: self.choose(state, choice).0 }));
         self.fits().map(|()| outlooks)
     }
 
     /// The solver's answer to a decision that [`Solver::means`] has reached.
     pub fn choice(&self, state: M::State) -> M::Choice {
-        let best = self.index.get(self.machine, state).id().and_then(|id| *self.choices.get(id as usize)?);
+        let best =
+            self.index.get(self.machine.place(state), state).id().and_then(|id| *self.choices.get(id as usize)?);
         match self.player {
             Player::Following(decide) => decide(state),
             _ => best.unwrap_or_else(|| self.machine.plain(state)),
@@ -127,145 +150,184 @@ impl<'a, M: Machine> Solver<'a, M> {
     }
 
     fn bytes(&self) -> usize {
-        self.states.len() * Self::STATE_BYTES + self.index.bytes() + self.readings.bytes()
+        self.means.len() * Self::STATE_BYTES + self.index.bytes() + self.readings.bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     fn spend(&mut self, steps: usize) {
-        if let Err(stop) = self.meter.spend(steps, self.bytes()) {
-            self.stop = Some(stop);
+        if self.meter.is_due(steps) {
+            self.stop = self.stop.or(self.meter.check(self.bytes()).err());
         }
     }
 
     /// The answer at `state`, if it is a decision with nothing to search.
-    #[inline]
+    #[inline(always)]
     fn settled(&self, state: M::State) -> Option<M::Choice> {
-        match (self.machine.next(state), &self.player) {
-            (Next::Decide(Who::Gm), _) | (Next::Decide(_), Player::Plain) => Some(self.machine.plain(state)),
-            (Next::Decide(_), Player::Following(decide)) => Some(decide(state)),
+        match (&self.player, self.machine.next(state)) {
+            (_, Next::Decide(Who::Gm)) | (Player::Plain, Next::Decide(_)) => Some(self.machine.plain(state)),
+            (Player::Following(decide), Next::Decide(_)) => Some(decide(state)),
             _ => None,
         }
     }
 
     /// Applies a choice and the settled ones after it, whose states are not worth remembering.
-    #[inline]
-    fn advance(&self, state: M::State, choice: M::Choice, gains: &mut Means<M>) -> M::State {
-        let watch = &mut Weigh { row: gains.as_mut(), chance: 1.0 };
-        let mut state = self.machine.chosen(state, choice, watch);
-        while let Some(choice) = self.settled(state) {
-            state = self.machine.chosen(state, choice, watch);
+    #[inline(always)]
+    fn advance(&self, mut state: M::State, choice: M::Choice, gains: &mut Means<M>) -> M::State {
+        let mut due = Some(choice);
+        while let Some(choice) = due {
+            state = self.machine.chosen(state, choice, &mut Weigh { row: gains.as_mut(), chance: 1.0 });
+            due = self.settled(state);
         }
         state
     }
 
-    #[inline]
-    fn choose(&mut self, state: M::State, choice: M::Choice) -> Way<M> {
-        let mut way = Way { choice: Some(choice), ..Way::default() };
-        let after = self.advance(state, choice, &mut way.means);
-        self.follow(&mut way, after, 1.0);
-        way
+    #[inline(always)]
+    fn choose(&mut self, state: M::State, choice: M::Choice) -> (Means<M>, Option<Unfinished>) {
+        let mut means = Means::<M>::default();
+        let after = self.advance(state, choice, &mut means);
+        let unfinished = self.follow(after, 1.0, &mut means);
+        (means, unfinished)
     }
 
-    /// Adds to `way` the future of a state that it reaches with this chance.
+    /// Adds a state's future to `means`, weighed by a chance, unless that future waits on a loop.
     #[inline(always)]
-    fn follow(&mut self, way: &mut Way<M>, state: M::State, chance: f64) {
+    fn follow(&mut self, state: M::State, chance: f64, means: &mut Means<M>) -> Option<Unfinished> {
         if matches!(self.machine.next(state), Next::Done) {
-            way.leaves += chance;
-            return;
+            return None;
         }
-        let slot = self.index.get(self.machine, state);
-        let (id, low) = match slot.id() {
-            Some(id) => (id, if slot.is_open() { id } else { NO_LOOP }),
-            None if self.stop.is_some() => return,
-            None => self.descend(state),
+        let place = self.machine.place(state);
+        let slot = self.index.get(place, state);
+        let id = match slot.id() {
+            Some(id) if slot.is_open() => return Some(Unfinished { id, low: id }),
+            Some(id) => id,
+            None if self.stop.is_some() => return None,
+            None => {
+                let id = self.means.len() as u32;
+                match self.descend(place, state) {
+                    NO_LOOP => id,
+                    low => return Some(Unfinished { id, low }),
+                }
+            }
         };
-        if low == NO_LOOP {
-            way.leaves += chance;
-            add_scaled(way.means.as_mut(), self.means[id as usize].as_ref(), chance);
-        } else {
-            way.low = way.low.min(low);
-            way.links.push((id, chance));
-        }
+        add_scaled(means.as_mut(), self.means[id as usize].as_ref(), chance);
+        None
     }
 
     /// A long ritual is thousands of states deep, more than a thread's stack holds.
     #[inline(never)]
-    fn descend(&mut self, state: M::State) -> (u32, u32) {
-        stacker::maybe_grow(64 << 10, 4 << 20, || self.visit(state))
+    fn descend(&mut self, place: Place, state: M::State) -> u32 {
+        self.depth += 1;
+        let low = match self.depth % 16 {
+            0 => stacker::maybe_grow(256 << 10, 4 << 20, || self.visit(place, state)),
+            _ => self.visit(place, state),
+        };
+        self.depth -= 1;
+        low
     }
 
-    /// Gives a new state its id, and the earliest unfinished state that it can lead back to.
-    fn visit(&mut self, state: M::State) -> (u32, u32) {
-        let id = self.states.len() as u32;
-        self.states.push(state);
+    /// Solves a new state, or gives the earliest unfinished state that it can lead back to.
+    fn visit(&mut self, place: Place, state: M::State) -> u32 {
+        let (id, first_looping) = (self.means.len() as u32, self.looping.len());
+        let handle = self.index.open(place, state, id);
         self.means.push(Means::<M>::default());
-        self.index.set(self.machine, state, Slot::open(id));
-        if matches!(self.player, Player::Best(_)) {
-            self.choices.push(None);
+        match self.player {
+            Player::Best(_) => self.choices.push(None),
+            _ => self.states.push(state),
         }
-        let first_looping = self.looping.len();
-        let mut ways = Vec::new();
-        let way = match (self.machine.next(state), self.settled(state), &self.player) {
-            (Next::Roll(roll), ..) => self.roll(state, roll),
-            (_, None, &Player::Best(goal)) => self.search(state, goal, &mut ways),
-            (_, choice, _) => self.choose(state, choice.unwrap_or_else(|| self.machine.plain(state))),
+        let mut waiting = Waiting { ways: Vec::new(), low: NO_LOOP };
+        let (means, choice) = match self.machine.next(state) {
+            Next::Roll(roll) => (self.roll(state, roll, &mut waiting), None),
+            _ => self.decide(state, &mut waiting),
         };
-        if ways.is_empty() && way.low == NO_LOOP {
-            self.finish(id, way.means, way.choice);
-            return (id, NO_LOOP);
+        if waiting.low == NO_LOOP {
+            self.finish(id, handle, means, choice);
+            return NO_LOOP;
         }
-        ways.push(way);
-        let low = ways.iter().fold(NO_LOOP, |low, way| low.min(way.low));
-        self.looping.push(Looping { id, ways });
-        if low < id {
-            return (id, low);
+        self.looping.push(Looping { id, handle, ways: waiting.ways });
+        if waiting.low < id {
+            return waiting.low;
         }
         self.close_loop(first_looping);
-        (id, NO_LOOP)
+        NO_LOOP
     }
 
-    fn roll(&mut self, state: M::State, roll: M::Roll) -> Way<M> {
-        let mut way = Way::default();
-        let readings = match self.readings.of(self.machine, roll, self.meter.budget) {
+    #[inline(always)]
+    fn roll(&mut self, state: M::State, roll: M::Roll, waiting: &mut Waiting<M>) -> Means<M> {
+        let (machine, mut means) = (self.machine, Means::<M>::default());
+        let readings = match self.readings.of(machine, roll, self.meter.budget) {
             Ok(readings) => readings,
             Err(stop) => {
                 self.stop = Some(stop);
-                return way;
+                return means;
             }
         };
         self.spend(readings.len());
-        for &(reading, chance) in readings.iter() {
-            let after = self.machine.rolled(state, reading, &mut Weigh { row: way.means.as_mut(), chance });
-            self.follow(&mut way, after, chance);
+        let (mut leaves, mut links) = (0.0, Vec::new());
+        // Neighbouring results often differ only in their gains, and are then followed as one.
+        let (mut results, mut run) = (readings.iter(), None);
+        loop {
+            let result = results.next().map(|&(reading, chance)| {
+                (machine.rolled(state, reading, &mut Weigh { row: means.as_mut(), chance }), chance)
+            });
+            match (run, result) {
+                (Some((after, sum)), Some((same, chance))) if after == same => {
+                    run = Some((after, sum + chance));
+                    continue;
+                }
+                (Some((after, chance)), _) => match self.follow(after, chance, &mut means) {
+                    None => leaves += chance,
+                    Some(Unfinished { id, low }) => {
+                        waiting.low = waiting.low.min(low);
+                        links.push((id, chance));
+                    }
+                },
+                (None, _) => {}
+            }
+            run = result;
+            if run.is_none() {
+                break;
+            }
         }
-        way
+        if !links.is_empty() {
+            waiting.ways.push(Way { choice: None, means, leaves, links });
+        }
+        means
     }
 
-    /// Tries each option. Those that cannot be compared until a loop closes go to `undecided`,
-    /// which with the returned way is in the order that breaks ties.
-    fn search(&mut self, state: M::State, goal: &Goal, undecided: &mut Vec<Way<M>>) -> Way<M> {
-        let (machine, mut tried) = (self.machine, 1);
-        let plain = machine.plain(state);
-        let mut best = self.choose(state, plain);
-        let mut worth = goal.worth(best.means.as_ref());
-        machine.options(state, |choice| {
-            if choice == plain {
+    /// Takes the settled answer, or tries each option and keeps the best. Once an option leads
+    /// into a loop they cannot be compared yet, and all wait, in the order that breaks ties.
+    #[inline(always)]
+    fn decide(&mut self, state: M::State, waiting: &mut Waiting<M>) -> (Means<M>, Option<M::Choice>) {
+        let (machine, settled, weights) = (self.machine, self.settled(state), self.weights);
+        let first = settled.unwrap_or_else(|| machine.plain(state));
+        let (mut best, mut best_means, mut best_worth, mut tried) = (None, Means::<M>::default(), 0.0, 0);
+        let mut try_option = |choice| {
+            tried += 1;
+            let (means, unfinished) = self.choose(state, choice);
+            if unfinished.is_some() || waiting.low != NO_LOOP {
+                waiting.ways.extend(best.take().map(|best| Way::choosing(best, best_means, None)));
+                waiting.ways.push(Way::choosing(choice, means, unfinished.map(|state| state.id)));
+                waiting.low = unfinished.map_or(waiting.low, |state| waiting.low.min(state.low));
                 return;
             }
-            tried += 1;
-            let way = self.choose(state, choice);
-            let rival = goal.worth(way.means.as_ref());
-            if way.low != NO_LOOP || best.low != NO_LOOP {
-                undecided.push(std::mem::replace(&mut best, way));
-                worth = rival;
-            } else if Goal::beats(rival, worth) {
-                (best, worth) = (way, rival);
+            let worth = weigh(weights.as_ref(), means.as_ref());
+            if best.is_none() || Goal::beats(worth, best_worth) {
+                (best, best_means, best_worth) = (Some(choice), means, worth);
             }
-        });
+        };
+        try_option(first);
+        if settled.is_none() {
+            machine.options(state, |choice| {
+                if choice != first {
+                    try_option(choice);
+                }
+            });
+        }
         self.spend(tried);
-        best
+        (best_means, best)
     }
 
+    #[inline(never)]
     fn close_loop(&mut self, first: usize) {
         let members = self.looping.split_off(first);
         if self.stop.is_some() {
@@ -274,16 +336,16 @@ impl<'a, M: Machine> Solver<'a, M> {
         let goal = if let Player::Best(goal) = self.player { Some(goal) } else { None };
         let from = self.finished.len();
         match loops::solve(members, goal, &mut self.meter) {
-            Ok(solved) => solved.for_each(|(id, means, choice)| self.finish(id, means, choice)),
+            Ok(solved) => solved.for_each(|(id, handle, means, choice)| self.finish(id, handle, means, choice)),
             Err(stop) => self.stop = Some(stop),
         }
         self.loops.push(from..self.finished.len());
     }
 
-    #[inline]
-    fn finish(&mut self, id: u32, means: Means<M>, choice: Option<M::Choice>) {
+    #[inline(always)]
+    fn finish(&mut self, id: u32, handle: Handle, means: Means<M>, choice: Option<M::Choice>) {
         self.means[id as usize] = means;
-        self.index.set(self.machine, self.states[id as usize], Slot::finished(id));
+        self.index.finish(handle);
         match self.choices.get_mut(id as usize) {
             Some(best) => *best = choice,
             None => self.finished.push(id),

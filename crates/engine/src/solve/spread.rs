@@ -33,7 +33,7 @@ impl Arrival {
     }
 
     /// Takes in a share of another arrival, moved by a step's gains. Returns the cells added.
-    #[inline]
+    #[inline(always)]
     fn join(&mut self, from: &Arrival, share: f64, gains: &[f64]) -> usize {
         let mut grown = 0;
         for (measure, ((mine, theirs), gain)) in self.spreads.iter_mut().zip(&from.spreads).zip(gains).enumerate() {
@@ -95,11 +95,14 @@ pub(super) fn forwards<M: Machine>(solver: &mut Solver<'_, M>) -> Result<Vec<Dis
 }
 
 impl<M: Machine> Walk<'_, '_, M> {
-    #[inline]
+    #[inline(always)]
     fn step(&self, state: M::State, chance: f64, gains: Means<M>) -> Step<M> {
         let machine = self.solver.machine;
-        let to =
-            if matches!(machine.next(state), Next::Done) { None } else { self.solver.index.get(machine, state).id() };
+        let to = if matches!(machine.next(state), Next::Done) {
+            None
+        } else {
+            self.solver.index.get(machine.place(state), state).id()
+        };
         Step { chance, gains, to }
     }
 
