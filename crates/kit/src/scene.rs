@@ -179,6 +179,14 @@ impl Scene {
         }
     }
 
+    /// Does `work`, whose rolls are the GM's, so that a player's real dice are not spent on them.
+    pub fn for_gm<T>(&mut self, work: impl FnOnce(&mut Scene) -> T) -> T {
+        let kept = (self.actor != Who::Gm).then(|| std::mem::take(&mut self.real_dice));
+        let outcome = work(self);
+        self.real_dice.extend(kept.into_iter().flatten());
+        outcome
+    }
+
     /// Gives the odds of an action that is not a cast. `odds` runs only for a preview.
     pub fn foresee(&mut self, odds: impl FnOnce(&Budget) -> Result<String>) {
         if let Some(trial) = self.trial.as_mut().filter(|_| self.table.settings.odds) {
