@@ -137,7 +137,7 @@ impl Spell {
             return Ok(());
         }
         scene.edit::<Masteries, _>(me, |caster| raise(&mut caster.disasters_owed, -1))?;
-        disaster::roll(scene, me, true)
+        scene.for_gm(|scene| disaster::roll(scene, me, true))
     }
 }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use spellwright_engine::Measure;
-use spellwright_kit::{Goals, Mistake, Result, RollTable, Source, Within, names, parse_goal};
+use spellwright_kit::{Goals, Mistake, Result, RollTable, Source, Within, check_goals, names, parse_goal};
 
 use super::{
     disaster,
@@ -116,9 +116,7 @@ impl Pack {
                 self.mastery(mastery).map_err(|refusal| mistake("masteries", refusal.message))?;
             }
         }
-        for (name, goal) in &self.goals {
-            parse_goal(goal, Live::ALL).map_err(|refusal| Mistake::new(["goals", name], refusal.message))?;
-        }
+        check_goals(&self.goals, Live::ALL)?;
         parse_goal(&self.report_goal, Odds::ALL).map_err(|refusal| Mistake::new(["report_goal"], refusal.message))?;
         disaster::check(&self.disasters)
     }

@@ -191,6 +191,12 @@ fn a_secret_disaster_is_kept_from_players() {
 }
 
 #[test]
+fn a_player_cannot_supply_the_referees_roll() {
+    let mut evening = mage(rules(), "masteries=chaos");
+    assert!(evening.refused("Ila: cast | spell=Oops | rolled=1 | rolled=12 | as-player").contains("leave out `12`"));
+}
+
+#[test]
 fn disasters_change_the_sheet() {
     let changes = [
         (1, "/deprived", json!(true)),

@@ -1,9 +1,9 @@
-//! The balance report and the rules reminder.
+//! The balance report, the rules reminder and the blank sheet.
 
 use std::fmt::Write;
 
 use spellwright_engine::Budget;
-use spellwright_kit::{Finding, Game, Rules};
+use spellwright_kit::{Finding, Game, Rules, Widget};
 use spellwright_systems::{masteries::Masteries, rules};
 
 use super::{GRIM, assert_near, house};
@@ -59,4 +59,11 @@ fn the_reminder_gives_the_rules_in_force() {
     insta::assert_snapshot!(page(&rules()));
     let grim = page(&house(GRIM).unwrap());
     assert!(grim.contains("spent before the roll") && grim.contains("## Forces (house rule)"));
+}
+
+#[test]
+fn the_blank_sheet_has_the_ladder_in_force() {
+    let widgets = Masteries.draw_blank(&house("[masteries]\nladder = [8, 10, 12]").unwrap());
+    let rungs = |widget: &Widget| if let Widget::Ladder { rungs, .. } = widget { Some(rungs.clone()) } else { None };
+    assert_eq!(widgets.iter().find_map(rungs).unwrap(), ["d8", "d10", "d12"]);
 }
