@@ -81,7 +81,7 @@ impl fmt::Display for Cell {
                 }
             }
             Cell::Chance(value) | Cell::Mean(value) if value.is_infinite() => out.write_str("never"),
-            Cell::Chance(chance) if chance < 0.0 || (0.005..=0.999).contains(&chance) => {
+            Cell::Chance(chance) if chance < 0.0 || (0.001..=0.999).contains(&chance) => {
                 write!(out, "{:.1}%", chance * 100.0)
             }
             Cell::Chance(chance) => out.write_str(&words::percent(chance)),

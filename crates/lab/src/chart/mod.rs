@@ -17,7 +17,7 @@ use self::pen::{Area, Drawn, LINE, text_width};
 /// One for each colour and mark.
 pub(crate) const MOST_LINES: usize = pen::COLOURS.len();
 const MOST_POINTS: usize = 10_000;
-const NARROW: i32 = 330;
+const NARROW: i32 = 306;
 const WIDE: i32 = 680;
 
 pub(crate) fn can_draw(chart: &Chart) -> bool {

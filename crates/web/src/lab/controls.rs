@@ -94,7 +94,7 @@ impl<'a> Controls<'a> {
     pub(super) fn inputs(&self) -> Markup {
         let given = self.address.given(&self.picked.question);
         html! {
-            small { "Vary an input with a list or a range: " code { "2,4,6" } " or " code { "4..16" } "." }
+            small { "To vary an input, type " code { "2,4,6" } " or " code { "4..16" } }
             .inputs {
                 @for field in &self.form.fields { (self.input(field, given.get(&field.name).map_or("", String::as_str))) }
             }

@@ -174,6 +174,7 @@ impl Bench<'_> {
                         "Send the variant's rules to the table"
                     }
                 }
+                small aria-hidden="true" { "Download" }
                 @for format in Format::ALL.into_iter().filter(|format| *format != Format::Svg || exhibit.has_chart()) {
                     a.button.small href={ (self.tool.path()) "?" (address(format)) } download {
                         span.unseen { "Download as " } (format.name())
