@@ -6,7 +6,6 @@ use super::{
     Sorcery,
     caster::{COOL, Caster, DISCIPLINE, MOST_XP},
     check,
-    destiny::{self, Side},
     dice::Check,
     difficulty::Difficulty,
     harm::{self, Harm},
@@ -60,8 +59,7 @@ fn sensed(scene: &mut Scene, id: Id, gift: Gift) -> Result<i32> {
 fn check(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let mut extra = check::modifiers(filled);
     if filled.flag("destiny") {
-        destiny::spend(scene, Side::Light, &format!("{} upgrades the check", scene.name(me)))?;
-        extra.skill_upgrades += 1;
+        extra.skill_upgrades += check::call_on_destiny(scene, me)?;
     }
     let against = filled.maybe_text("against").map(|name| scene.table.find(name)).transpose()?;
     if filled.flag("attack") || against.is_some() {

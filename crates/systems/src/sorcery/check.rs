@@ -8,6 +8,7 @@ use spellwright_kit::{Field, Filled, Id, Line, Ordinary, Result, Scene, Tone, wo
 use super::{
     Sorcery,
     caster::{Caster, MOST_RATING, skill_name, skill_working},
+    destiny::{self, Side},
     dice::{self, ADVANTAGES, Check, DARK, DESPAIRS, LIGHT, SUCCESSES, TRIUMPHS, succeeds},
     difficulty::Difficulty,
     marks,
@@ -161,6 +162,11 @@ pub(super) fn modifiers(filled: &Filled) -> Check {
     let [boosts, setbacks, upgrades, downgrades] =
         ["boosts", "setbacks", "upgrades", "downgrades"].map(|name| filled.number(name));
     Check { boosts, setbacks, upgrades, downgrades, ..Check::default() }
+}
+
+/// Spends a light point, and gives the upgrades that it buys.
+pub(super) fn call_on_destiny(scene: &mut Scene, me: Id) -> Result<i32> {
+    destiny::spend(scene, Side::Light, &format!("{} upgrades the check", scene.name(me))).map(|()| 1)
 }
 
 /// Someone's whole pool for a skill: their sheet, their luck, and the rest from `extra`.

@@ -20,6 +20,8 @@ pub struct Destiny {
     dark: u16,
     /// Who has rolled this game night.
     rolled: Vec<Id>,
+    /// The points came with the samples, and give way to the first real roll.
+    sample: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +81,9 @@ pub(super) fn spend(scene: &mut Scene, side: Side, why: &str) -> Result<()> {
 
 /// So that the samples can pay for a spell at once.
 pub(super) fn seed(scene: &mut Scene) {
-    scene.share::<Sorcery>(&Destiny { light: 2, dark: 1, rolled: Vec::new() });
+    if !has(scene, Side::Light) && !has(scene, Side::Dark) {
+        scene.share::<Sorcery>(&Destiny { light: 2, dark: 1, rolled: Vec::new(), sample: true });
+    }
 }
 
 pub(super) fn empty(scene: &mut Scene) {
@@ -133,6 +137,10 @@ fn roll(scene: &mut Scene, me: Id) -> Result<()> {
     scene.forbid(pool.rolled.contains(&me), || {
         format!("{name} has rolled for Destiny this game night; roll again once the GM ends it")
     })?;
+    if pool.sample {
+        pool = Destiny::default();
+        scene.say("The points that came with the samples are put away.");
+    }
     let rolled = scene.roll(&scene.pack::<Sorcery>().dice.pool(Check { force: 1, ..Check::default() }.dice()))?;
     pool.light = pool.light.saturating_add(rolled.tally[LIGHT] as u16);
     pool.dark = pool.dark.saturating_add(rolled.tally[DARK] as u16);
@@ -174,7 +182,12 @@ fn set_form(pool: &Destiny) -> Form {
 }
 
 fn set(scene: &mut Scene, filled: &Filled) -> Result<()> {
-    let pool = Destiny { light: filled.number("light") as u16, dark: filled.number("dark") as u16, ..pool(scene) };
+    let pool = Destiny {
+        light: filled.number("light") as u16,
+        dark: filled.number("dark") as u16,
+        sample: false,
+        ..pool(scene)
+    };
     scene.say(Line::new(Tone::Overruled, format!("The GM sets the Destiny pool to {pool}.")));
     scene.share::<Sorcery>(&pool);
     Ok(())

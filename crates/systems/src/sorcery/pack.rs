@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use spellwright_engine::{About, Measure};
-use spellwright_kit::{Goals, Mistake, Within, limits, parse_goal, words};
+use spellwright_engine::Measure;
+use spellwright_kit::{Goals, Mistake, Within, check_goals, limits, words};
 
 use super::{
     caster::{COOL, Characteristic, DISCIPLINE, RESILIENCE, RITUALS},
@@ -111,10 +111,4 @@ impl Pack {
         ritual::check_charts(self)?;
         self.street.check(self).map_err(|mistake| mistake.under("street"))
     }
-}
-
-fn check_goals(goals: &Goals, measures: &[About]) -> Result<(), Mistake> {
-    goals.iter().try_for_each(|(name, goal)| {
-        parse_goal(goal, measures).map(drop).map_err(|refusal| Mistake::new(["goals", name], refusal.message))
-    })
 }

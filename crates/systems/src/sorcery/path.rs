@@ -4,7 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Field, Filled, Id, Line, Result, Scene, Tone};
+use spellwright_kit::{Field, Filled, Form, Id, Line, Result, Scene, Tone};
 
 use super::{
     Sorcery,
@@ -51,16 +51,18 @@ impl Path {
     }
 }
 
+const COLOURS: [Colour; 3] = [Colour::White, Colour::Black, Colour::Neutral];
+
 impl Colour {
     pub(super) fn field() -> Field {
-        Field::choice("colour", "Colour", ["white", "black", "neutral"])
+        Field::choice("colour", "Colour", COLOURS.map(|colour| colour.to_string()))
             .help("Left empty, a harmful spell is black and any other is neutral.")
             .optional()
             .rare()
     }
 
     pub(super) fn read(filled: &Filled) -> Option<Colour> {
-        [Colour::White, Colour::Black, Colour::Neutral].into_iter().find(|one| one.to_string() == filled.text("colour"))
+        COLOURS.into_iter().find(|one| one.to_string() == filled.text("colour"))
     }
 
     pub(super) fn usual(harmful: bool) -> Colour {
@@ -81,13 +83,10 @@ pub(super) fn pay(scene: &mut Scene, me: Id, colour: Colour, harmful: bool) -> R
         "a white spell cannot harm a person; make it black or neutral".into()
     })?;
     let (name, caster) = (scene.name(me), scene.sheet::<Sorcery>(me)?);
-    let (why, strain) = match (caster.path, colour) {
-        (Path::None, _) => (format!("{name} follows no path"), 0),
-        (Path::White, Colour::Black) | (Path::Black, Colour::White) => {
-            let why = format!("{name} casts {colour} magick from the {} path", caster.path.name());
-            (why, scene.pack::<Sorcery>().off_path_strain.get())
-        }
-        _ => return Ok(true),
+    let Some(strain) = price(scene, caster.path, colour) else { return Ok(true) };
+    let why = match caster.path {
+        Path::None => format!("{name} follows no path"),
+        path => format!("{name} casts {colour} magick from the {} path", path.name()),
     };
     destiny::spend(scene, Side::Light, &why)?;
     Harm::Strain.deal(scene, me, strain)?;
@@ -96,4 +95,37 @@ pub(super) fn pay(scene: &mut Scene, me: Id, colour: Colour, harmful: bool) -> R
         scene.say(Line::new(Tone::Bad, "The spell never begins, and the Destiny Point stays spent."));
     }
     Ok(!felled)
+}
+
+/// The strain that comes with a Destiny flip, or `None` if the spell is free.
+fn price(scene: &Scene, path: Path, colour: Colour) -> Option<i32> {
+    match (path, colour) {
+        (Path::None, _) => Some(0),
+        (Path::White, Colour::Black) | (Path::Black, Colour::White) => {
+            Some(scene.pack::<Sorcery>().off_path_strain.get())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn recolour_form(now: Colour) -> Form {
+    let colour = Field::choice("colour", "Colour", COLOURS.map(|colour| colour.to_string())).default(now);
+    Form::new("Overrule the colour", [colour]).id("colour").help("The path's cost is paid or given back to match.").gm()
+}
+
+/// The GM changes an open cast's colour. False if the new price fells the caster.
+pub(super) fn recolour(scene: &mut Scene, me: Id, colour: &mut Colour, filled: &Filled) -> Result<bool> {
+    let (path, ruled) = (scene.sheet::<Sorcery>(me)?.path, Colour::read(filled).unwrap_or(*colour));
+    scene.say(Line::new(Tone::Overruled, format!("The GM rules that the spell is {ruled}.")));
+    match (price(scene, path, std::mem::replace(colour, ruled)), price(scene, path, ruled)) {
+        (None, Some(_)) => return pay(scene, me, ruled, false),
+        (Some(strain), None) => {
+            if destiny::has(scene, Side::Dark) {
+                destiny::spend(scene, Side::Dark, "Its price is given back")?;
+            }
+            Harm::Strain.heal(scene, me, strain)?;
+        }
+        _ => {}
+    }
+    Ok(true)
 }

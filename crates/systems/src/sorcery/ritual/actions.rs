@@ -143,7 +143,8 @@ fn cast_design(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Performance
         format!("Ritual of {}", words::all(&design.effects))
     };
     let name = filled.maybe_text("name").unwrap_or(&unnamed);
-    if filled.flag("keep") {
+    // Repeating the cast finds the design already kept.
+    if filled.flag("keep") && scene.sheet::<Sorcery>(me)?.designs.get(name) != Some(&design) {
         keep(scene, me, name, design.clone())?;
     } else {
         design.price(&scene.pack::<Sorcery>())?.arithmetic().into_iter().for_each(|line| scene.say(line));

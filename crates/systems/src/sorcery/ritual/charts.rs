@@ -76,7 +76,7 @@ pub(in crate::sorcery) struct Working {
 }
 
 /// A ritual. Name entries of the charts, or give `difficulty` and `complexity` directly.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(in crate::sorcery) struct Design {
     #[serde(skip_serializing)]

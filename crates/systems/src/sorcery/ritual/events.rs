@@ -15,6 +15,7 @@ use crate::sorcery::{
     dice::{Check, succeeds},
     difficulty::Difficulty,
     harm::Harm,
+    path,
 };
 
 /// The field for the share of the member at this place in the circle.
@@ -66,7 +67,7 @@ impl Performance {
         ]
     }
 
-    fn gm_forms(&self, at: At<'_, Self>, edge: Edge) -> [Form; 6] {
+    fn gm_forms(&self, at: At<'_, Self>, edge: Edge) -> [Form; 7] {
         let pack = at.scene.pack::<Sorcery>();
         let price = Field::number("advantages", "Advantages to fend it off", pack.fend_off.get(), MOST_RATING);
         let (for_threats, for_despairs) = (self.last.threats / pack.threats_per_wound.get(), self.last.despairs);
@@ -91,6 +92,7 @@ impl Performance {
                 .id("dark-destiny")
                 .help("A dark point upgrades the difficulty once.")
                 .when(!edge.dark && destiny::has(at.scene, Side::Dark)),
+            path::recolour_form(self.colour),
             Form::new("Set the progress", [successes]).id("progress").help("Reaching the Complexity completes it."),
         ]
         .map(Form::gm)
@@ -143,6 +145,7 @@ impl Performance {
                 ));
             }
             "resilience" => self.tire(scene, me, Difficulty::read(filled).unwrap_or_default())?,
+            "colour" => self.stillborn = !path::recolour(scene, me, &mut self.colour, filled)?,
             "wound" => return self.amend(scene, me, filled),
             "progress" => {
                 let successes = filled.number("successes").min(self.complexity);

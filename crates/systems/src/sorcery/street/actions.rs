@@ -100,6 +100,7 @@ fn form(scene: &Scene, me: Id) -> Result<Form> {
         .help("For an opposed power. A belief takes either colour.")
         .optional()
         .rare(),
+        Field::flag("destiny", "Upgrade the skill check with a light Destiny Point").rare(),
         Colour::field(),
     ];
     let fields = fields.into_iter().chain(check::modifier_fields(Check::default()).map(Field::rare));
@@ -162,17 +163,25 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
     let targets = named(scene, filled, "target")?;
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("target"))) };
     scene.say(format!("{who} uses {name}{on} ({colour})."));
+    let (skill, mut modifiers) = (skill.or_else(|| way.check.clone()), check::modifiers(filled));
+    let stillborn = !path::pay(scene, me, colour, way.harmful)?;
+    if filled.flag("destiny") && !stillborn {
+        if skill.is_none() {
+            refuse!("{name} has no skill check for Destiny to upgrade; leave `destiny` out");
+        }
+        modifiers.skill_upgrades += check::call_on_destiny(scene, me)?;
+    }
     Ok(PowerCheck {
         name: name.clone(),
         colour,
         targets,
-        skill: skill.or_else(|| way.check.clone()),
-        modifiers: Check { difficulty: Difficulty::read(filled).unwrap_or(usual).dice(), ..check::modifiers(filled) },
+        skill,
+        modifiers: Check { difficulty: Difficulty::read(filled).unwrap_or(usual).dice(), ..modifiers },
         opposed: way.opposed && Difficulty::read(filled).is_none(),
         only: only.map(|emotion| if emotion == "positive" { Side::Light } else { Side::Dark }),
         silhouette,
         purchases,
-        stillborn: !path::pay(scene, me, colour, way.harmful)?,
+        stillborn,
     })
 }
 

@@ -20,7 +20,7 @@ use crate::sorcery::{
     harm::{self, Harm},
     marks,
     pack::Pack,
-    path::Colour,
+    path::{self, Colour},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -156,7 +156,12 @@ impl Cast for PowerCheck {
         let way = self.way(&pack)?;
         let repeats = pack.street.powers.get(&way.power).is_some_and(|power| power.repeats);
         let extra = |purchase: &Purchase| Extra {
-            most: if repeats { limits::TOTAL } else { 1 - purchase.needed },
+            most: match purchase.kind {
+                // What is hurled sets the check's difficulty, so it cannot grow after the roll.
+                Rank::Strength if way.damage.get() > 0 => 0,
+                _ if repeats => limits::TOTAL,
+                _ => 1 - purchase.needed,
+            },
             wanted: if purchase.kind == Rank::Magnitude {
                 points_for(self.targets.len() as i32 - 1, purchase.ranks)
             } else {
@@ -304,15 +309,16 @@ impl Cast for PowerCheck {
 
     fn events(&self, at: At<'_, Self>) -> Vec<Form> {
         let points = Field::number("points", "Points", 0, limits::SUPPLIES).default(at.machine.needed.max(1));
-        vec![
-            Form::new("Set the outcome", [points])
-                .id("outcome")
-                .help("With no points it fails; with any it works.")
-                .gm(),
-        ]
+        let outcome =
+            Form::new("Set the outcome", [points]).id("outcome").help("With no points it fails; with any it works.");
+        vec![outcome.gm(), path::recolour_form(self.colour)]
     }
 
-    fn event(&mut self, scene: &mut Scene, _: Id, _: Step, _: &str, filled: &Filled) -> Result<Turn<Self>> {
+    fn event(&mut self, scene: &mut Scene, me: Id, _: Step, id: &str, filled: &Filled) -> Result<Turn<Self>> {
+        if id == "colour" {
+            self.stillborn = !path::recolour(scene, me, &mut self.colour, filled)?;
+            return Ok(Turn::Stay);
+        }
         self.purchases.iter_mut().for_each(|purchase| purchase.spare = 0);
         scene.say(Line::new(
             Tone::Overruled,

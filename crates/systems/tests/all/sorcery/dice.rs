@@ -85,6 +85,13 @@ fn every_player_rolls_for_destiny_once_a_night() {
 }
 
 #[test]
+fn the_samples_destiny_gives_way_to_real_rolls() {
+    let mut evening = Evening::new(rules());
+    evening.play("demo");
+    says(&mut evening, "Tobit: destiny | rolled=D", "(0 light, 1 dark)");
+}
+
+#[test]
 fn mistakes_in_house_rules_are_refused() {
     for (text, fix) in [
         ("max_boosts = 11", "0 to 10"),

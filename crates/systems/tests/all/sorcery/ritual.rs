@@ -135,6 +135,16 @@ fn each_path_pays_for_each_colour() {
 }
 
 #[test]
+fn the_gm_can_overrule_a_colour_either_way() {
+    let mut evening = coven(rules());
+    evening.play("set-destiny | light=1");
+    evening.play("Ada: cast | spell=Healing | colour=neutral | as-player");
+    refuses(&mut evening, "Ada: event colour | colour=white | as-player", "only the GM");
+    says(&mut evening, "Ada: event colour | colour=white", "(0 light, 1 dark).\nAda takes 3 strain");
+    says(&mut evening, "Ada: event colour | colour=black", "(1 light, 0 dark).\nAda heals 3 strain");
+}
+
+#[test]
 fn a_spell_whose_price_fells_the_leader_never_begins() {
     let mut evening = coven(rules());
     evening.play("set-destiny | light=1");
@@ -263,6 +273,7 @@ fn the_example_house_rules_change_play() {
 fn a_kept_design_outlives_its_chart() {
     let mut evening = coven(rules());
     evening.play("Ada: keep | name=Long Ear | effects=whisper | range=beyond");
+    (0..2).for_each(|_| drop(evening.play("Bo: design | name=Spark | effects=trifle | keep | auto")));
     refuses(&mut evening, "Ada: keep | name=hurl | effects=whisper", "already a spell");
     evening.rules = house("[sorcery.ranges]\nbeyond = false");
     assert!(sheet(&evening, "Ada").contains("Long Ear (There is no range `beyond`"));

@@ -68,6 +68,8 @@ fn a_hurl_is_a_discipline_check_at_its_silhouette() {
     assert_eq!(next_pool(&evening, "Ada"), "4g1p3w");
     says(&mut evening, "Ada: roll! | rolled=1s 3d | auto", "Cy takes 8 wounds");
     says(&mut evening, "Ada: street | spell=Hurl | silhouette=1 | rolled=3d", "The Discipline check fails");
+    evening.play("Ada: street | spell=Hurl | destiny");
+    assert_eq!(next_pool(&evening, "Ada"), "1y3g3w");
 }
 
 #[test]
