@@ -9,15 +9,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgGroup, Args};
-use spellwright_kit::{Layer, Rules};
-use spellwright_lab::{Playtest, Report, Rival, Target, compare, find};
+use spellwright_kit::Layer;
+use spellwright_lab::{Playtest, Report, Target, Variant, compare, find};
 
 use self::{
     progress::with_progress,
     question::{Asked, Start},
     show::{Figures, print, print_json},
 };
-use crate::context::{Context, rules_file};
+use crate::context::Context;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -89,8 +89,8 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
         Command::Odds(asked) => odds::run(&asked, context),
         Command::Compare(asked) => {
             let (rules, study) = asked.study(context)?;
-            let rival = asked.own.rival(&rules, study.query.maximize.as_deref())?;
-            asked.output.deliver(&with_progress(|budget| compare(&rules, &study, &rival, budget))?, Figures::Table)
+            let variant = asked.own.variant()?;
+            asked.output.deliver(&with_progress(|budget| compare(&rules, &study, &variant, budget))?, Figures::Table)
         }
         Command::Find(asked) => {
             let (rules, study) = asked.study(context)?;
@@ -99,7 +99,7 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
             asked.output.deliver(&with_progress(|budget| find(&rules, &study, &target, budget))?, Figures::Table)
         }
         Command::Report { system, output, json, start } => {
-            let rules = start.rules(context)?.with(settings(&context.set)?)?;
+            let rules = start.rules(context)?.with(layers(&[], &context.set)?)?;
             let report = with_progress(|budget| Report::new(&rules, &system, budget))?;
             match output {
                 Some(path) => show::save(&path, &report.page()),
@@ -120,14 +120,12 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
 }
 
 impl Against {
-    fn rival(&self, base: &Rules, goal: Option<&str>) -> Result<Rival> {
-        let files: Vec<Layer> = self.against.iter().map(|path| rules_file(path)).collect::<Result<_>>()?;
-        let rules = base.with(files)?.with(settings(&self.against_set)?)?;
-        Ok(Rival::new(rules, self.against_maximize.as_deref().or(goal)))
+    fn variant(&self) -> Result<Variant> {
+        Ok(Variant { house_rules: layers(&self.against, &self.against_set)?, goal: self.against_maximize.clone() })
     }
 }
 
-/// Each `KEY=VALUE` as one house rule.
-fn settings(set: &[String]) -> Result<Vec<Layer>> {
-    Context { set: set.into(), ..Context::default() }.layers()
+/// Reads house rules as `--rules` and `--set` do.
+fn layers(files: &[PathBuf], set: &[String]) -> Result<Vec<Layer>> {
+    Context { rules: files.into(), set: set.into(), ..Context::default() }.layers()
 }

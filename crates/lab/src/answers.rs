@@ -1,5 +1,7 @@
 //! A query's rows, with the words and axes that every tool in the lab reads them by.
 
+use std::collections::HashMap;
+
 use spellwright_engine::{About, Budget, Distribution};
 use spellwright_kit::{Chart, Form, Query, Result, Row, Rule, Rules, Series, Shape, Source, Sweep, names, words};
 
@@ -224,12 +226,12 @@ pub(crate) fn spread_chart(what: &Quantity, show: Show, by: &str, spreads: &[(&s
         name: (*name).into(),
         values: starts().map(|start| chance(spread, start).min(1.0)).collect(),
     };
-    let y_label = if grouped { "Chance of each range".into() } else { format!("Chance of {} this", show.name()) };
+    let reading = if grouped { "each range".into() } else { format!("{} each number", show.name()) };
     Some(Chart {
-        title: format!("{}: {}", what.heading(), y_label.to_lowercase()),
+        title: format!("{}: the chance of {reading}", what.heading()),
         shape: if spreads.len() == 1 { Shape::Bars } else { fitting_shape(true, spreads.len()) },
         x_label: what.heading(),
-        y_label,
+        y_label: "Chance".into(),
         series_label: by.into(),
         is_chance: true,
         x: starts().map(label).collect(),
@@ -244,6 +246,22 @@ pub(crate) fn house_rules(rules: &Rules, system: &str) -> Result<Vec<Rule>> {
     Ok(changed)
 }
 
+/// The rules of a system that have other values after than before.
+pub(crate) fn changes(before: &Rules, after: &Rules, system: &str) -> Result<Vec<Rule>> {
+    if before.value(&[system]) == after.value(&[system]) {
+        return Ok(Vec::new());
+    }
+    let old: HashMap<_, _> = before.explain(system)?.into_iter().map(|rule| (rule.key, rule.value)).collect();
+    let mut changed = after.explain(system)?;
+    changed.retain(|rule| rule.value.is_some() && old.get(&rule.key) != Some(&rule.value));
+    Ok(changed)
+}
+
+/// `sorcery.max_boosts = 4`.
+pub(crate) fn stated(rule: &Rule) -> String {
+    format!("{} = {}", rule.key, words::excerpt(rule.value.as_deref().unwrap_or_default()))
+}
+
 /// `Plain play, with the rules as written`.
 pub(crate) fn play(rules: &Rules, query: &Query) -> Result<String> {
     let play = match &query.maximize {
@@ -251,7 +269,6 @@ pub(crate) fn play(rules: &Rules, query: &Query) -> Result<String> {
         None => "Plain play".into(),
     };
     let changed = house_rules(rules, &query.system)?;
-    let stated = |rule: &Rule| format!("{} = {}", rule.key, words::excerpt(rule.value.as_deref().unwrap_or_default()));
     Ok(match changed.len() {
         0 if query.set.is_empty() => format!("{play}, with the rules as written"),
         0 => format!("{play}, with no other house rules than those named"),

@@ -1,25 +1,19 @@
 //! One question under two rule sets or two ways of playing, with the differences marked.
 
 use spellwright_engine::Budget;
-use spellwright_kit::{Chart, Finding, Query, Result, Row, Rules, Series, Shape, names, words};
+use spellwright_kit::{Chart, Finding, Layer, Query, Result, Row, Rules, Series, Shape, Sweep, names, refuse, words};
 
 use crate::{
     Cell, Exhibit, Figures, Show, Study,
-    answers::{Asked, Quantity, differ, play, solve, spread_chart},
+    answers::{Asked, Quantity, changes, differ, play, solve, spread_chart},
 };
 
-/// The other side of a comparison.
-#[derive(Clone, Debug)]
-pub struct Rival {
-    rules: Rules,
-    maximize: Option<String>,
-}
-
-impl Rival {
-    /// With no goal, or the goal `plain`, it takes plain play.
-    pub fn new(rules: Rules, goal: Option<&str>) -> Rival {
-        Rival { rules, maximize: goal.filter(|goal| !names::same(goal, "plain")).map(String::from) }
-    }
+/// The other side of a comparison: the base with these changes.
+#[derive(Clone, Debug, Default)]
+pub struct Variant {
+    pub house_rules: Vec<Layer>,
+    /// Another goal, or `plain` for plain play.
+    pub goal: Option<String>,
 }
 
 const SIDES: [&str; 2] = ["Base", "Variant"];
@@ -48,9 +42,28 @@ impl Pairs {
     }
 }
 
-pub fn compare(rules: &Rules, study: &Study, rival: &Rival, budget: &Budget) -> Result<Exhibit> {
-    let query = &study.query;
-    let other = Query { maximize: rival.maximize.clone(), ..query.clone() };
+/// Moves the query's fixed house rules into the rules, so that a variant can change them again.
+fn settled(rules: &Rules, query: &Query) -> Result<(Rules, Query)> {
+    let (mut query, mut fixed) = (query.clone(), Vec::new());
+    for (key, values) in Sweep::new(rules, &query)?.axes.into_iter().take(query.set.len()) {
+        if let [value] = &values[..] {
+            fixed.push(Layer::setting(&key, value)?);
+            query.set.shift_remove(&key);
+        }
+    }
+    Ok((rules.with(fixed)?, query))
+}
+
+pub fn compare(rules: &Rules, study: &Study, variant: &Variant, budget: &Budget) -> Result<Exhibit> {
+    let (rules, query) = &settled(rules, &study.query)?;
+    let changed = rules.with(variant.house_rules.clone())?;
+    for rule in changes(rules, &changed, rules.game(&query.system)?.info().key)? {
+        if query.set.keys().any(|key| names::same(key, &rule.key)) {
+            refuse!("`{}` varies on both sides, so the variant cannot also set it; leave one of them out", rule.key);
+        }
+    }
+    let goal = variant.goal.clone().or(query.maximize.clone()).filter(|goal| !names::same(goal, "plain"));
+    let other = Query { maximize: goal, ..query.clone() };
     let mut asked = Asked::new(rules, query)?;
     // Two goals' values are in different units.
     asked.quantities.retain(|quantity| *quantity != Quantity::Goal || other.maximize == query.maximize);
@@ -58,8 +71,7 @@ pub fn compare(rules: &Rules, study: &Study, rival: &Rival, budget: &Budget) -> 
     let alone = asked.axes.is_empty();
     let show = study.show.unwrap_or(if query.means { Show::Mean } else { Show::Exactly });
     let spread = alone && show != Show::Mean;
-    let pairs =
-        Pairs { base: solve(rules, query, spread, budget)?, variant: solve(&rival.rules, &other, spread, budget)? };
+    let pairs = Pairs { base: solve(rules, query, spread, budget)?, variant: solve(&changed, &other, spread, budget)? };
     let what = chosen.unwrap_or_else(|| asked.first(|quantity| pairs.widest(quantity).is_some()));
 
     let sides =
@@ -73,7 +85,7 @@ pub fn compare(rules: &Rules, study: &Study, rival: &Rival, budget: &Budget) -> 
         headings[asked.axes.len()..][..2].iter_mut().for_each(|side| *side = format!("{side}: {}", what.name()));
         Figures { headings, keys: asked.axes.len(), rows: (0..pairs.base.len()).map(line).collect() }
     };
-    let plays = format!("{}: {}. {}: {}", SIDES[0], play(rules, query)?, SIDES[1], play(&rival.rules, &other)?);
+    let plays = format!("{}: {}. {}: {}", SIDES[0], play(rules, query)?, SIDES[1], play(&changed, &other)?);
     let mut sentences = differences(&asked, &pairs);
     if query.simulate.is_some() {
         sentences.push("Both sides are simulated, so a small change may be luck.".into());

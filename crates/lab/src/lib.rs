@@ -26,7 +26,7 @@ mod report;
 mod study;
 mod variant;
 
-pub use compare::{Rival, compare};
+pub use compare::{Variant, compare};
 pub use exhibit::{Exhibit, Format, STYLE};
 pub use explore::explore;
 pub use figures::{Cell, Figures};

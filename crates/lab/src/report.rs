@@ -15,20 +15,35 @@ pub struct Report {
     pub system: Info,
     pub exhibits: Vec<Exhibit>,
     pub house_rules: Vec<Rule>,
-    /// Where each stretch of rules that is not the author's begins.
-    pub not_the_authors: Vec<Rule>,
+    not_the_authors: Vec<Addition>,
+}
+
+/// A rule, or a table of them, that is Spellwright's.
+#[derive(Clone, Debug, Serialize)]
+struct Addition {
+    #[serde(flatten)]
+    rule: Rule,
+    /// The parts of it that are the author's after all.
+    except: Vec<String>,
 }
 
 impl Report {
     pub fn new(rules: &Rules, system: &str, budget: &Budget) -> Result<Report> {
         let game = names::find("system", system, rules.systems().iter().map(|game| (game.info().key, game)))?;
         let system = game.info();
-        let mut not_the_authors: Vec<Rule> = Vec::new();
+        let mut not_the_authors: Vec<Addition> = Vec::new();
         for rule in rules.explain(system.key)?.into_iter().skip(1) {
-            let is_under =
-                |above: &Rule| above.source == rule.source && rule.key.starts_with(&format!("{}.", above.key));
-            if matches!(rule.source, Source::Ruling | Source::Ours) && !not_the_authors.iter().any(is_under) {
-                not_the_authors.push(rule);
+            let above = not_the_authors.iter_mut().rfind(|above| rule.key.starts_with(&format!("{}.", above.rule.key)));
+            match (rule.source, above) {
+                (Source::Author, Some(above)) => {
+                    let name = &rule.key[above.rule.key.len() + 1..];
+                    if !above.except.last().is_some_and(|last| name.starts_with(&format!("{last}."))) {
+                        above.except.push(name.into());
+                    }
+                }
+                (source, Some(above)) if source == above.rule.source => {}
+                (Source::Ruling | Source::Ours, _) => not_the_authors.push(Addition { rule, except: Vec::new() }),
+                _ => {}
             }
         }
         let exhibits = game.report(rules, budget)?.into_iter().map(Exhibit::from).collect();
@@ -68,13 +83,21 @@ impl Report {
                 p { (self.system.credit) }
                 p {
                     "The findings, and the plain play and goals behind them, are Spellwright's and not the author's. "
-                    "The rules are the author's, except for any house rules and what is listed here."
+                    "The figures rest on our reading of the author's rules, on any house rules, and on what is listed here."
                 }
                 @for (source, heading) in groups {
-                    @let rules: Vec<&Rule> = self.not_the_authors.iter().filter(|rule| rule.source == source).collect();
-                    @if !rules.is_empty() {
+                    @let listed: Vec<_> = self.not_the_authors.iter().filter(|added| added.rule.source == source).collect();
+                    @if !listed.is_empty() {
                         h3 { (heading) }
-                        ul { @for rule in rules { li { code { (short(rule)) } " " (rule.note) } } }
+                        ul {
+                            @for Addition { rule, except } in listed {
+                                li {
+                                    code { (short(rule)) }
+                                    @if !rule.note.is_empty() { ": " (rule.note) }
+                                    @if !except.is_empty() { " (The author's: " (words::all(except).replace('"', "")) ".)" }
+                                }
+                            }
+                        }
                     }
                 }
             }

@@ -1,9 +1,9 @@
 //! Taking a variant into a campaign's house rules.
 
-use std::collections::HashMap;
-
 use spellwright_kit::{Layer, Result, Rules, names, refuse, words};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+use crate::answers;
 
 /// Writes a variant's rules into `house`, keeping the rest and its comments, and says what changed.
 /// `written` is the rules that the house rules lie over.
@@ -12,11 +12,7 @@ pub fn adopt(written: &Rules, house: &mut Layer, variant: &Layer) -> Result<Stri
     let wanted = before.with([variant.clone()])?;
     let mut changes = Vec::new();
     for system in written.games().iter().map(|game| game.info().key) {
-        if before.value(&[system]) != wanted.value(&[system]) {
-            let old: HashMap<_, _> = before.explain(system)?.into_iter().map(|rule| (rule.key, rule.value)).collect();
-            let changed = wanted.explain(system)?.into_iter().filter(|rule| old.get(&rule.key) != Some(&rule.value));
-            changes.extend(changed.filter_map(|rule| Some(format!("{} = {}", rule.key, words::excerpt(&rule.value?)))));
-        }
+        changes.extend(answers::changes(&before, &wanted, system)?.iter().map(answers::stated));
     }
     if changes.is_empty() {
         refuse!("the table already plays by these rules, so there is nothing to send");

@@ -17,17 +17,22 @@ fn beside(chart: &Chart, width: i32) -> Option<i32> {
     Some(widest(&chart.x) + 8).filter(|room| *room <= width * 2 / 5)
 }
 
+fn heading(chart: &Chart, width: i32) -> Heading {
+    let by = if chart.x_label.is_empty() { String::new() } else { format!(", by {}", chart.x_label.to_lowercase()) };
+    Heading::new(chart, &format!("{}{by}", chart.y_label), width)
+}
+
 fn group_height(chart: &Chart, width: i32) -> i32 {
     chart.series.len() as i32 * BAR + GAP + beside(chart, width).map_or(LINE, |_| 0)
 }
 
 pub(super) fn height(chart: &Chart, width: i32) -> i32 {
-    Heading::new(chart, width).height + chart.x.len() as i32 * group_height(chart, width)
+    heading(chart, width).height + chart.x.len() as i32 * group_height(chart, width)
 }
 
 pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
     let (width, height) = (area.dim_in_pixel().0 as i32, area.dim_in_pixel().1 as i32);
-    let (heading, group, left) = (Heading::new(chart, width), group_height(chart, width), beside(chart, width));
+    let (heading, group, left) = (heading(chart, width), group_height(chart, width), beside(chart, width));
     heading.draw(area)?;
     let marked = if chart.series.len() > 1 { 14 } else { 0 };
     let texts: Vec<String> = chart.series.iter().flat_map(|s| &s.values).map(|value| label(*value, chart)).collect();

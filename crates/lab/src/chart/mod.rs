@@ -12,7 +12,7 @@ use maud::{Markup, PreEscaped, html};
 use plotters::prelude::*;
 use spellwright_kit::{Chart, Shape, words};
 
-use self::pen::{Area, Drawn, LINE, text_width};
+use self::pen::{Area, Drawn, LINE, wrap};
 
 /// One for each colour and mark.
 pub(crate) const MOST_LINES: usize = pen::COLOURS.len();
@@ -34,6 +34,7 @@ pub(crate) fn figure(chart: &Chart) -> Markup {
     html! {
         @if can_draw(chart) {
             figure.chart { figcaption { (chart.title) } (sized("wide", WIDE)) (sized("narrow", NARROW)) }
+            @for names in overlaps(chart) { p.basis { "The lines for " (words::all(&names)) " lie on one another." } }
         } @else {
             p { "There are too many figures to draw; shorten the ranges for a chart." }
         }
@@ -44,7 +45,7 @@ pub(crate) fn figure(chart: &Chart) -> Markup {
 pub(crate) fn file(chart: &Chart, title: &str, basis: &str) -> Option<String> {
     const MARGIN: i32 = 16;
     let (body, height) = can_draw(chart).then(|| draw(chart, WIDE))?;
-    let (head, foot) = ([wrap(title), wrap(&chart.title)].concat(), wrap(basis));
+    let (head, foot) = ([wrap(title, WIDE - 100), wrap(&chart.title, WIDE - 100)].concat(), wrap(basis, WIDE));
     let top = MARGIN + (head.len() as i32 + 1) * LINE;
     let (width, all) = (WIDE + 2 * MARGIN, top + height + foot.len() as i32 * LINE + MARGIN);
     let page = html! {
@@ -62,17 +63,6 @@ pub(crate) fn file(chart: &Chart, title: &str, basis: &str) -> Option<String> {
         }
     };
     Some(page.into_string() + "\n")
-}
-
-fn wrap(text: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| text_width(line) + text_width(word) < WIDE) {
-            Some(line) => *line = format!("{line} {word}"),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }
 
 /// For those who cannot see it.
@@ -107,6 +97,24 @@ fn reach(chart: &Chart) -> (f64, f64) {
         (low, high) if chart.is_chance && high > 0.8 => (low, high.max(1.0)),
         ends => ends,
     }
+}
+
+/// The series that would be drawn on top of this one, itself among them.
+fn twins(chart: &Chart, index: usize) -> Vec<usize> {
+    let (low, high) = reach(chart);
+    let is_near = |(one, other): (&f64, &f64)| one == other || (one - other).abs() < (high - low) / 200.0;
+    let is_twin =
+        |at: &usize| *at == index || chart.series[*at].values.iter().zip(&chart.series[index].values).all(is_near);
+    (0..chart.series.len()).filter(is_twin).collect()
+}
+
+/// The names in each group of lines that coincide.
+fn overlaps(chart: &Chart) -> Vec<Vec<&String>> {
+    let lines = if chart.shape == Shape::Lines && chart.series.len() <= MOST_LINES { chart.series.len() } else { 0 };
+    let groups = (0..lines)
+        .map(|index| (index, twins(chart, index)))
+        .filter(|(index, twins)| twins.len() > 1 && twins[0] == *index);
+    groups.map(|(_, twins)| twins.iter().map(|twin| &chart.series[*twin].name).collect()).collect()
 }
 
 /// The SVG's contents, and its height.

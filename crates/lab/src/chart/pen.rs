@@ -5,7 +5,7 @@ use plotters::{
     prelude::*,
     style::text_anchor::{HPos, Pos, VPos},
 };
-use spellwright_kit::Chart;
+use spellwright_kit::{Chart, Shape};
 
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
@@ -61,6 +61,17 @@ pub(super) fn fit(text: &str, room: i32) -> String {
     format!("{}…", cuts.take_while(|start| text_width(start) + 10 <= room).last().unwrap_or_default().trim_end())
 }
 
+pub(super) fn wrap(text: &str, room: i32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| text_width(line) + text_width(word) < room) {
+            Some(line) => *line = format!("{line} {word}"),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// A number on an axis.
 pub(super) fn tick(value: f64, chart: &Chart) -> String {
     let (value, unit) = if chart.is_chance { (value * 100.0, "%") } else { (value, "") };
@@ -92,11 +103,12 @@ pub(super) fn mark(area: &Area<'_>, series: usize, (x, y): (i32, i32)) -> Drawn 
 pub(super) struct Heading {
     /// Each text with its series and its place.
     items: Vec<(String, Option<usize>, (i32, i32))>,
+    has_lines: bool,
     pub(super) height: i32,
 }
 
 impl Heading {
-    pub(super) fn new(chart: &Chart, width: i32) -> Heading {
+    pub(super) fn new(chart: &Chart, caption: &str, width: i32) -> Heading {
         let (mut items, mut x, mut y) = (Vec::new(), 0, LINE / 2);
         if chart.series.len() > 1 {
             let title = (!chart.series_label.is_empty()).then(|| (format!("{}:", chart.series_label), None));
@@ -112,14 +124,19 @@ impl Heading {
             }
             y += LINE + 4;
         }
-        items.push((fit(&chart.y_label, width), None, (0, y)));
-        Heading { items, height: y + LINE }
+        for line in wrap(caption, width).into_iter().take(2) {
+            items.push((fit(&line, width), None, (0, y)));
+            y += LINE;
+        }
+        Heading { items, has_lines: chart.shape != Shape::Bars, height: y + 2 }
     }
 
     pub(super) fn draw(&self, area: &Area<'_>) -> Drawn {
         for (text, series, (x, y)) in &self.items {
             if let Some(series) = *series {
-                area.draw(&PathElement::new([(*x, *y), (x + SWATCH - 6, *y)], COLOURS[series].stroke_width(2)))?;
+                if self.has_lines {
+                    area.draw(&PathElement::new([(*x, *y), (x + SWATCH - 6, *y)], COLOURS[series].stroke_width(2)))?;
+                }
                 mark(area, series, (x + SWATCH / 2 - 3, *y))?;
             }
             area.draw_text(text, &anchored(HPos::Left), (x + series.map_or(0, |_| SWATCH), *y))?;

@@ -6,18 +6,18 @@ use spellwright_kit::{Chart, Shape};
 use super::{
     label,
     pen::{Area, COLOURS, Drawn, Heading, LINE, anchored, fit, font, ink, labelled, mark, text_width, tick, widest},
-    reach,
+    reach, twins,
 };
 
 const FOOT: i32 = 2 * LINE + 8;
 
 pub(super) fn height(chart: &Chart, width: i32) -> i32 {
-    Heading::new(chart, width).height + 130 + width / 6 + FOOT
+    Heading::new(chart, &chart.y_label, width).height + 130 + width / 6 + FOOT
 }
 
 pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
     let (width, height) = (area.dim_in_pixel().0 as i32, area.dim_in_pixel().1 as i32);
-    let heading = Heading::new(chart, width);
+    let heading = Heading::new(chart, &chart.y_label, width);
     heading.draw(area)?;
     let (low, high) = reach(chart);
     let room = (high - low) * if chart.shape == Shape::Bars { 0.1 } else { 0.04 };
@@ -52,7 +52,7 @@ pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
     let slot = (width - left) / chart.x.len() as i32;
     let column = (slot * 4 / 5 / chart.series.len() as i32).clamp(1, 56);
     let texts = || chart.series.iter().flat_map(|series| &series.values).map(|value| label(*value, chart));
-    let figures_fit = texts().all(|text| text_width(&text) <= slot / chart.series.len() as i32);
+    let figures_fit = texts().all(|text| text_width(&text) + 4 <= if chart.series.len() > 1 { column } else { slot });
     for (index, series) in chart.series.iter().enumerate() {
         let shift = match chart.shape {
             Shape::Bars => column * (2 * index as i32 + 1 - chart.series.len() as i32) / 2,
@@ -69,9 +69,10 @@ pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
         if chart.shape != Shape::Bars {
             for run in points.split(|(_, value)| !value.is_finite()).filter(|run| !run.is_empty()) {
                 plot.draw_series(LineSeries::new(run.iter().copied(), COLOURS[index].stroke_width(2)))?;
-                // Staggered, so that lines that coincide still show their own marks.
-                let every = (24 / slot.max(1)) as usize + 1;
-                for point in run.iter().skip((index % every).min(run.len() - 1)).step_by(every) {
+                // Lines that coincide take turns, so that each still shows its mark.
+                let (gap, twins) = ((24 / slot.max(1)) as usize + 1, twins(chart, index));
+                let turn = twins.iter().take_while(|twin| **twin != index).count();
+                for point in run.iter().skip((turn * gap).min(run.len() - 1)).step_by(gap * twins.len()) {
                     mark(area, index, plot.backend_coord(point))?;
                 }
             }

@@ -8,7 +8,7 @@ use axum::{
 use maud::{Markup, html};
 use spellwright_engine::Budget;
 use spellwright_kit::{Layer, Refusal, Result, Rules, names};
-use spellwright_lab::{self as lab, Exhibit, Format, Rival, Study, Target};
+use spellwright_lab::{self as lab, Exhibit, Format, Study, Target, Variant};
 
 use super::{
     Tool,
@@ -88,9 +88,14 @@ fn answer(tool: Tool, rules: &Rules, address: &Address, mut study: Study, budget
     let exhibit = match tool {
         Tool::Compare if address.get(VARIANT).or(address.get("against")).is_none() => return Ok(None),
         Tool::Compare => {
-            let changed = variant(address).and_then(|variant| rules.with([variant]));
-            let goal = address.get("against").or(address.get("maximize"));
-            lab::compare(rules, &study, &Rival::new(changed.map_err(|mistake| mistake.about(VARIANT))?, goal), budget)
+            let layer = variant(address).and_then(|layer| rules.with([layer.clone()]).map(|_| layer));
+            let house_rules = vec![layer.map_err(|mistake| mistake.about(VARIANT))?];
+            lab::compare(
+                rules,
+                &study,
+                &Variant { house_rules, goal: address.get("against").map(String::from) },
+                budget,
+            )
         }
         Tool::Find => {
             let Some((of, value)) = address.get("of").zip(address.get("target")) else { return Ok(None) };
