@@ -25,6 +25,8 @@ pub struct Preview {
     pub lines: Vec<Line>,
     /// Missing when the table has odds off, or they would take too long.
     pub forecast: Option<Forecast>,
+    /// What advice could aim for, if it begins a cast.
+    pub goals: Vec<String>,
 }
 
 impl Scene {
@@ -76,9 +78,11 @@ impl Scene {
         let mut copy = self.copy();
         copy.trial = Some(Trial { budget: budget.clone(), odds: None, sure_lines: None });
         copy.start(&Deed { rolled: Vec::new(), ..deed.clone() })?;
-        let mut forecast = None;
+        let (mut forecast, mut goals) = (None, Vec::new());
         match (&deed.what, deed.character) {
-            (Move::Act { .. }, Some(me)) if copy.began_cast(deed) => forecast = copy.forecast(me, budget)?,
+            (Move::Act { .. }, Some(me)) if copy.began_cast(deed) => {
+                (forecast, goals) = (copy.forecast(me, budget)?, copy.cast_view(me)?.goals);
+            }
             (Move::Act { .. }, _) | (_, None) => {}
             (what, Some(me)) => cast::step(&mut copy, me, what, crate::Pace::Step)?,
         }
@@ -86,6 +90,6 @@ impl Scene {
         let mut lines = copy.done.lines;
         lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
-        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)) })
+        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals })
     }
 }

@@ -192,7 +192,7 @@ impl<C: Cast> Live<C> {
             Next::Roll(roll) if self.machine.pool(roll).size() == 0 && for_gm => true,
             _ if for_gm && scene.actor != Who::Gm => !gm_is_wanted,
             Next::Decide(_) => hurried || (for_gm && !gm_is_wanted) || (ask.style == Style::GoOn && dice_wait),
-            _ => hurried || dice_wait,
+            _ => hurried || dice_wait || pace == Pace::Rolls,
         }
     }
 

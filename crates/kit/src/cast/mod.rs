@@ -199,6 +199,8 @@ pub enum Pace {
     /// To the next roll or real decision.
     #[default]
     Step,
+    /// Through every roll, to the next real decision.
+    Rolls,
     /// Until something matters.
     RollOn,
     /// To the end, by plain play.

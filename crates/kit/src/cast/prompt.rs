@@ -21,6 +21,8 @@ pub struct CastView {
     pub events: Vec<Form>,
     /// Whether "roll on until something matters" would do more than one roll does.
     pub can_roll_on: bool,
+    /// What advice can aim for.
+    pub goals: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -117,6 +119,7 @@ pub(super) fn view<C: Cast>(scene: &Scene, me: Id) -> Result<CastView> {
         waiting_for,
         style: ask.style,
         can_roll_on: roll.is_some() && ask.routine,
+        goals: live.cast.goals(scene).into_keys().collect(),
         roll,
         options: options(&live, scene).into_iter().map(|(_, option)| option).filter(|_| my_turn).collect(),
         events: events

@@ -41,6 +41,41 @@ impl Layer {
         })
     }
 
+    /// Takes one rule, or a table of them, back out.
+    pub fn unset(&mut self, key: &str) -> Result<()> {
+        let path = Layer::path(key).unwrap_or_else(|_| vec![key.into()]);
+        self.edit(|document| {
+            match std::mem::take(Layer::entry(document, &path.iter().map(String::as_str).collect::<Vec<_>>())?) {
+                Item::None => refuse!("the house rules do not set `{}`", words::excerpt(key)),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// Adds another file's rules to these. Where both set a rule, the other's stands.
+    pub fn absorb(&mut self, other: &Layer) -> Result<()> {
+        fn lay(document: &mut DocumentMut, path: &[&str], item: &Item) -> Result<()> {
+            let slot = Layer::entry(document, path)?;
+            match item.as_table_like().filter(|_| slot.is_table_like() || slot.is_array() || slot.is_array_of_tables())
+            {
+                Some(table) => table.iter().try_for_each(|(key, item)| lay(document, &[path, &[key]].concat(), item)),
+                None => {
+                    *slot = item.clone();
+                    // An inline table can hold only values.
+                    if Layer::entry(document, &path[..path.len() - 1])?.is_value() {
+                        Layer::entry(document, path)?.make_value();
+                    }
+                    Ok(())
+                }
+            }
+        }
+        if self.text.trim().is_empty() {
+            self.text.clone_from(&other.text);
+            return Ok(());
+        }
+        other.clone().edit(|theirs| self.edit(|ours| lay(ours, &[], theirs.as_item())))
+    }
+
     /// Changes the text as a document, keeping its comments.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut DocumentMut) -> Result<T>) -> Result<T> {
         let parsed = self.text.parse::<DocumentMut>();
