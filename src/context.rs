@@ -1,6 +1,7 @@
 //! The flags that every command shares: which campaign, and which house rules.
 
 use std::{
+    env,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -12,11 +13,13 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 use spellwright_campaign::Campaign;
 use spellwright_kit::{Input, Layer, Refusal, Rules, limits, refuse};
 
+const VARIABLE: &str = "SPELLWRIGHT_CAMPAIGN";
+
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Campaign and house rules")]
 pub(crate) struct Context {
     /// The campaign file [default: in your data folder]
-    #[arg(long, global = true, env = "SPELLWRIGHT_CAMPAIGN", value_name = "FILE")]
+    #[arg(long, global = true, env = VARIABLE, value_name = "FILE")]
     pub(crate) campaign: Option<PathBuf>,
     /// A house-rules file; may be repeated
     #[arg(long, global = true, value_name = "FILE")]
@@ -24,12 +27,24 @@ pub(crate) struct Context {
     /// One house rule, such as sorcery.max_boosts=4; may be repeated
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     pub(crate) set: Vec<String>,
+    /// Make the dice repeatable
+    #[arg(long, global = true, value_name = "NUMBER")]
+    pub(crate) seed: Option<u64>,
 }
 
 impl Context {
     pub(crate) fn path(&self) -> Result<PathBuf> {
         let default = || Some(choose_base_strategy().ok()?.data_dir().join("spellwright").join("campaign.spellwright"));
         self.campaign.clone().or_else(default).context("you have no data folder; name a file with --campaign")
+    }
+
+    /// A command for the user to type next, aimed at the same campaign.
+    pub(crate) fn command_line(&self, words: &[&str]) -> String {
+        let named = self.campaign.as_ref().filter(|path| env::var_os(VARIABLE).is_none_or(|set| set != **path));
+        let file = named.map(|path| path.to_string_lossy());
+        let flag = file.iter().flat_map(|file| ["--campaign", file]);
+        let quoted = words.iter().copied().chain(flag).map(|word| shlex::try_quote(word).unwrap_or(word.into()));
+        format!("spellwright {}", quoted.collect::<Vec<_>>().join(" "))
     }
 
     /// The campaign, which must exist, under `--rules` and `--set`.
@@ -46,6 +61,9 @@ impl Context {
         let layers = self.layers()?;
         let mut campaign = open(&self.path()?, spellwright_systems::rules())?;
         campaign.play_under(layers);
+        if let Some(seed) = self.seed {
+            campaign.seed(seed);
+        }
         Ok(campaign)
     }
 

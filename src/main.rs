@@ -2,16 +2,18 @@
 
 mod context;
 mod lab;
+mod play;
 mod serve;
+mod terminal;
 mod transfer;
 
-use std::process::ExitCode;
+use std::{io::Write, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use spellwright_campaign::Fault;
 use spellwright_kit::Refusal;
 
-use crate::context::Context;
+use crate::{context::Context, terminal::FormFlags};
 
 /// Play four tabletop magic systems, see the exact odds of a cast, and balance them.
 #[derive(Parser)]
@@ -28,19 +30,44 @@ enum Command {
     /// Start the web table (also what `spellwright` alone does)
     Serve(serve::Options),
     #[command(flatten)]
+    Play(play::Command),
+    #[command(flatten)]
     Lab(lab::Command),
     #[command(flatten)]
     Transfer(transfer::Command),
+    /// Print the script that completes commands in your shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let Cli { context, command } = Cli::parse();
+    let (Cli { context, command }, flags) = parse();
     let outcome = match command.unwrap_or_else(|| Command::Serve(serve::Options::default())) {
         Command::Serve(options) => serve::run(&options, &context),
+        Command::Play(command) => play::run(command, &flags, &context),
+        Command::Completions { shell } => completions(shell),
         Command::Lab(command) => lab::run(command, &context),
         Command::Transfer(command) => transfer::run(command, &context),
     };
     outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
+}
+
+/// A form's flags are known only once the campaign is open, so they are set aside until then.
+fn parse() -> (Cli, FormFlags) {
+    let (known, flags) = FormFlags::set_aside(std::env::args_os(), &Cli::command(), play::TAKE_FORMS);
+    match Cli::try_parse_from(&known) {
+        Ok(cli) if !flags.help || matches!(&cli.command, Some(Command::Play(play)) if play.names_a_form()) => {
+            (cli, flags)
+        }
+        Err(error) if !flags.help => error.exit(),
+        _ => (Cli::parse_from(std::env::args_os()), flags),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "spellwright", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }
 
 /// Exit status 2 is for wrong input, and 1 for anything else.
@@ -52,7 +79,8 @@ fn report(error: &anyhow::Error) -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
-    anstream::eprintln!("error: {error:#}");
+    // With nowhere left to complain, the exit status must still be right.
+    let _ = writeln!(anstream::stderr(), "error: {error:#}");
     let wrong_input =
         error.is::<Refusal>() || error.downcast_ref().is_some_and(|fault| !matches!(fault, Fault::Storage(_)));
     ExitCode::from(if wrong_input { 2 } else { 1 })
