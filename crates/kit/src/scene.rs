@@ -30,6 +30,8 @@ pub(crate) struct Trial {
     pub(crate) odds: Option<String>,
     /// How many lines were said before chance came into it.
     pub(crate) sure_lines: Option<usize>,
+    /// The dice with which it came.
+    pub(crate) first_roll: Option<crate::RollView>,
 }
 
 impl Scene {
@@ -172,6 +174,7 @@ impl Scene {
     pub fn roll(&mut self, pool: &Pool) -> Result<Rolled> {
         if let Some(trial) = &mut self.trial {
             trial.sure_lines.get_or_insert(self.done.lines.len());
+            trial.first_roll.get_or_insert_with(|| pool.into());
         }
         match self.real_dice.pop_front_if(|_| pool.size() > 0) {
             Some(typed) => Ok(pool.enter(&typed)?),

@@ -27,6 +27,8 @@ pub struct Preview {
     pub forecast: Option<Forecast>,
     /// What advice could aim for, if it begins a cast.
     pub goals: Vec<String>,
+    /// The first dice that it would roll, so that real ones can be entered.
+    pub roll: Option<crate::RollView>,
 }
 
 impl Scene {
@@ -76,7 +78,7 @@ impl Scene {
     /// Tries a deed on a copy, so that what is shown beforehand comes from the rules themselves.
     pub fn preview(&self, deed: &Deed, budget: &Budget) -> Result<Preview> {
         let mut copy = self.copy();
-        copy.trial = Some(Trial { budget: budget.clone(), odds: None, sure_lines: None });
+        copy.trial = Some(Trial { budget: budget.clone(), odds: None, sure_lines: None, first_roll: None });
         copy.start(&Deed { rolled: Vec::new(), ..deed.clone() })?;
         let (mut forecast, mut goals) = (None, Vec::new());
         match (&deed.what, deed.character) {
@@ -90,6 +92,6 @@ impl Scene {
         let mut lines = copy.done.lines;
         lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
-        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals })
+        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals, roll: trial.first_roll })
     }
 }

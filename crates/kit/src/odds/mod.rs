@@ -6,6 +6,7 @@ mod sweep;
 
 use indexmap::IndexMap;
 use rand::SeedableRng;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use spellwright_engine::{About, Budget, Distribution, Goal, Machine, Measure, Roller, Solver, conformance, simulate};
 
@@ -30,7 +31,7 @@ pub struct Question {
 }
 
 /// One combination of a question's flags, answered.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Row {
     pub given: IndexMap<String, serde_json::Value>,
     pub measures: IndexMap<&'static str, Measured>,
@@ -41,11 +42,13 @@ pub struct Row {
     pub chance: Option<f64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Measured {
     /// Infinite, which is `null` in JSON, if it grows for ever.
+    #[schemars(with = "Option<f64>")]
     pub mean: f64,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "by_value")]
+    #[schemars(with = "Option<IndexMap<String, f64>>")]
     pub distribution: Option<Distribution>,
 }
 
