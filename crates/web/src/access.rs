@@ -10,8 +10,9 @@ use axum::{
         request::Parts,
     },
 };
-use spellwright_campaign::Actor;
+use spellwright_campaign::{Actor, View};
 use spellwright_engine::Who;
+use spellwright_kit::Id;
 
 use crate::{
     app::App,
@@ -32,6 +33,15 @@ pub(crate) struct Visitor {
 impl Visitor {
     pub(crate) fn is_gm(&self) -> bool {
         self.actor.role == Who::Gm
+    }
+
+    pub(crate) fn must_play(&self, view: &View, character: Option<Id>) -> Answer<()> {
+        match character {
+            Some(id) if !view.may_act_for(&self.actor, id) => {
+                Ok(self.actor.must_be_gm("act for someone else's character")?)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whoever holds this token, if it is still good.

@@ -11,9 +11,11 @@ use std::{
 use axum::http::StatusCode;
 use spellwright_campaign::{Campaign, Result};
 use spellwright_engine::{Budget, Who};
+use spellwright_kit::{Deed, Preview, Refusal};
 use tokio::sync::{Mutex as Queue, Semaphore, watch};
 
 use crate::{
+    access::Visitor,
     network::Network,
     problem::{Answer, Problem},
     rate::Rates,
@@ -21,6 +23,7 @@ use crate::{
 };
 
 const READERS: usize = 4;
+pub(crate) const MOST_SCREENS: usize = 2_000;
 /// How often the file is checked for changes made by other programs.
 const GLANCE: Duration = Duration::from_millis(50);
 
@@ -36,8 +39,12 @@ pub(crate) struct Shared {
     pub(crate) revoked: watch::Sender<()>,
     /// The lab's and the API's questions, which never hold up the table's own.
     questions: Lane,
-    /// Odds and advice for the table.
+    /// Odds and advice on the screens.
     pub(crate) forecasts: Lane,
+    /// What a form would do, as someone fills it in.
+    pub(crate) previews: Lane,
+    /// A permit for each screen that may be connected.
+    pub(crate) screens: Arc<Semaphore>,
     writer: Arc<Queue<Campaign>>,
     readers: Mutex<Vec<Campaign>>,
     free_readers: Arc<Semaphore>,
@@ -81,6 +88,8 @@ impl App {
             revoked: watch::Sender::new(()),
             questions: Lane::new(2, 2_000_000_000, 512 << 20),
             forecasts: Lane::new(2, 100_000_000, 32 << 20),
+            previews: Lane::new(2, 100_000_000, 32 << 20),
+            screens: Arc::new(Semaphore::new(MOST_SCREENS)),
             writer: Arc::new(Queue::new(writer)),
             readers: Mutex::new((0..READERS).map(|_| open()).collect::<Result<_>>()?),
             free_readers: Arc::new(Semaphore::new(READERS)),
@@ -112,6 +121,22 @@ impl App {
             outcome
         })
         .await
+    }
+
+    /// A write that takes someone's access away. Their screens are closed before anything more is sent.
+    pub(crate) async fn revoke<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Campaign) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let app = self.clone();
+        self.write(move |campaign| work(campaign).inspect(|_| app.revoked.send_replace(()))).await
+    }
+
+    /// What a deed would do on the table as this visitor sees it, or why it would be refused.
+    pub(crate) async fn preview(&self, visitor: &Visitor, deed: Deed) -> Answer<Result<Preview, Refusal>> {
+        let snapshot = self.snapshot(visitor.actor.role);
+        visitor.must_play(&snapshot.view, deed.character)?;
+        self.previews.run(move |budget| Answer::Ok(snapshot.view.scene.preview(&deed, budget))).await
     }
 
     /// Reads the campaign, without holding up its writers.

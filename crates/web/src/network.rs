@@ -67,6 +67,10 @@ impl Network {
         public.chain(locked(&self.shared).iter().map(|address| format!("http://{address}"))).collect()
     }
 
+    pub(crate) fn is_behind_a_proxy(&self) -> bool {
+        self.public.is_some()
+    }
+
     /// Another site can point its own name at this computer, but cannot pose as a bare address.
     pub(crate) fn answers_to(&self, host: &str) -> bool {
         let Ok(authority) = host.to_lowercase().parse::<Authority>() else { return false };

@@ -11,6 +11,7 @@ use spellwright_campaign::{Campaign, Fault, Link, Result};
 use tokio::runtime::Runtime;
 
 use crate::{
+    api,
     app::App,
     assets, guard, lab,
     network::{self, Network, PublicUrl},
@@ -39,7 +40,7 @@ pub struct Server {
 }
 
 pub(crate) fn router(app: &App) -> Router {
-    let routes = Router::new().merge(assets::routes()).merge(table::routes());
+    let routes = Router::new().merge(assets::routes()).merge(table::routes()).merge(api::routes());
     let routes = routes.merge(lab::routes()).merge(transfer::routes()).layer(DefaultBodyLimit::max(LARGEST_BODY));
     guard::around(routes, app).with_state(app.clone())
 }

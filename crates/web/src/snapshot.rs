@@ -41,16 +41,21 @@ impl Snapshot {
             && (&now.scene.table, &now.owners, &now.seats) == (&then.scene.table, &then.owners, &then.seats)
     }
 
-    /// Whether nothing has happened to a character since `old`, so that their sheet need not be hurried.
-    pub(crate) fn left_alone(&self, id: Id, old: &Snapshot) -> bool {
-        let (now, then) = (&self.view, &old.view);
+    /// The entries since `old`, unless something has changed that may bear on every sheet.
+    pub(crate) fn news_since(&self, old: &Snapshot) -> Option<&[Entry]> {
         let seen = old.log.last().map_or(0, |entry| entry.id);
-        self.has_the_rules_of(old)
-            && now.version(Some(id)) == then.version(Some(id))
+        let news = &self.log[self.log.partition_point(|entry| entry.id <= seen)..];
+        let shares_the_same = self.view.scene.table.shared == old.view.scene.table.shared;
+        (self.has_the_rules_of(old) && shares_the_same && news.len() < RECENT as usize).then_some(news)
+    }
+
+    /// Whether nothing has happened to a character since `old`.
+    pub(crate) fn left_alone(&self, id: Id, old: &Snapshot, news: &[Entry]) -> bool {
+        let (now, then) = (&self.view, &old.view);
+        now.version(Some(id)) == then.version(Some(id))
             && now.owners.get(&id) == then.owners.get(&id)
             && now.scene.table.characters.get(&id) == then.scene.table.characters.get(&id)
-            && now.scene.table.shared == then.scene.table.shared
-            && !self.log.iter().any(|entry| entry.id > seen && entry.character == Some(id))
+            && news.iter().all(|entry| entry.character != Some(id))
     }
 }
 
@@ -82,7 +87,7 @@ impl Publisher {
         for viewer in [Who::Player, Who::Gm] {
             let (new, old) = (Snapshot::read(&source.0, viewer)?, self.channel(viewer).borrow().clone());
             let differs = viewer == Who::Gm || !new.looks_like(&old);
-            new.drawn.inherit(&old.drawn, |id| new.left_alone(id, &old));
+            Drawn::inherit(&new, &old);
             self.channel(viewer).send_if_modified(|shown| {
                 *shown = Arc::new(new);
                 differs

@@ -1,38 +1,41 @@
-//! The live table.
+//! The live table: its screens, the stream that keeps them current, and the taps that change them.
 
-use axum::{
-    Router,
-    extract::{Path, State},
-    http::HeaderMap,
-    response::{IntoResponse, Redirect},
-    routing::get,
-};
-use maud::{Markup, html};
-use spellwright_kit::Id;
+mod casters;
+mod controls;
+mod deeds;
+mod dialogs;
+mod join;
+mod live;
+mod log;
+mod panes;
+mod party;
+mod players;
+mod prompt;
+mod screen;
+mod section;
+mod sheet;
 
+use axum::Router;
+
+pub(crate) use self::panes::Drawn;
 use crate::{
-    access::{self, Visitor},
     app::App,
-    shell::{Page, Tab},
+    assets::{CSS, SCRIPT, asset},
+    shell::Page,
 };
-
-#[derive(Default)]
-pub(crate) struct Drawn;
-
-impl Drawn {
-    pub(crate) fn inherit(&self, _: &Drawn, _: impl Fn(Id) -> bool) {}
-}
 
 pub(crate) fn routes() -> Router<App> {
-    Router::new().route("/", get(home)).route("/enter/{token}", get(enter))
+    let styles = concat!(include_str!("../../assets/table.css"), include_str!("../../assets/dice.css"));
+    [screen::routes(), live::routes(), deeds::routes(), dialogs::routes(), join::routes(), players::routes()]
+        .into_iter()
+        .fold(Router::new(), Router::merge)
+        .route("/assets/table.css", asset(CSS, styles))
+        .route("/assets/table.js", asset(SCRIPT, include_str!("../../assets/table.js")))
+        .route("/assets/live.js", asset(SCRIPT, include_str!("../../assets/live.js")))
+        .route("/assets/morph.js", asset(SCRIPT, include_str!("../../assets/morph.js")))
+        .route("/assets/forms.js", asset(SCRIPT, include_str!("../../assets/forms.js")))
 }
 
-async fn enter(State(app): State<App>, Path(token): Path<String>, headers: HeaderMap) -> impl IntoResponse {
-    (access::remember(&app, &headers, &token), Redirect::to("/"))
-}
-
-async fn home(State(app): State<App>, visitor: Visitor) -> Markup {
-    let snapshot = app.snapshot(visitor.actor.role);
-    let party = html! { h1 { "The table" } @for (_, one) in snapshot.view.scene.table.present() { p { (one.name) } } };
-    Page::new("The table").tab(Tab::Table).render(&visitor, party)
+fn page(title: &str) -> Page<'_> {
+    Page::new(title).style("/assets/table.css").script("/assets/table.js")
 }

@@ -1,0 +1,178 @@
+//! The parts of a screen, each drawn once for all who are looking at it.
+//!
+//! A change reaches a screen in two steps. The quick drawing spends next to nothing on odds, and
+//! reuses whatever belongs to characters whom the change left alone. The settled drawing follows in
+//! the background, with full odds and nothing reused, and is sent only if it differs.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use spellwright_campaign::{Actor, Entry, Page};
+use spellwright_engine::{Budget, Who};
+use spellwright_kit::Id;
+use tokio::sync::OnceCell;
+
+use super::{
+    casters, controls, log, party, players,
+    section::{Piece, Section},
+    sheet,
+};
+use crate::{
+    app::{App, aside, locked},
+    problem::Answer,
+    snapshot::Snapshot,
+};
+
+/// A millisecond or two, for all of one pane's odds.
+const QUICK_STEPS: u64 = 200_000;
+const QUICK_BYTES: u64 = 4 << 20;
+/// What was reused is seldom wrong, so checking it waits for a lull.
+const LULL: Duration = Duration::from_millis(300);
+/// Far more than a table's screens can be showing.
+const MOST_PANES: usize = 4096;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Pane {
+    Party,
+    Casters,
+    Players,
+    Log,
+    /// `acting` is for its player or the GM; `goal` is what advice aims for.
+    Sheet {
+        id: Id,
+        acting: bool,
+        goal: Option<String>,
+    },
+    /// The last thing that a seat did, or for the GM the last thing done for a character.
+    Undo {
+        seat: i64,
+        character: Option<Id>,
+    },
+}
+
+#[derive(Default)]
+struct Slot {
+    quick: OnceCell<Arc<Section>>,
+    settled: OnceCell<Arc<Section>>,
+    reused: bool,
+}
+
+impl Slot {
+    fn best(&self) -> Option<Arc<Section>> {
+        self.settled.get().or(self.quick.get()).cloned()
+    }
+}
+
+/// What has been drawn from one snapshot.
+#[derive(Default)]
+pub(crate) struct Drawn {
+    slots: Mutex<HashMap<Pane, Arc<Slot>>>,
+    /// Each character's card in the party.
+    pub(super) cards: Mutex<HashMap<Id, Piece>>,
+}
+
+impl Drawn {
+    /// Starts a new snapshot off with what the change has left alone.
+    pub(crate) fn inherit(new: &Snapshot, old: &Snapshot) {
+        let Some(news) = new.news_since(old) else { return };
+        let everyone = new.view.scene.table.characters.keys().copied();
+        let alone: HashSet<Id> = everyone.filter(|id| new.left_alone(*id, old, news)).collect();
+        let owners = new.view.owners.iter().filter(|(id, _)| !alone.contains(id)).map(|(_, seat)| *seat);
+        let did_something = |seat: &&Actor| news.iter().any(|entry| entry.is_undo || entry.by == seat.name);
+        let busy: HashSet<i64> =
+            new.view.seats.iter().filter(did_something).map(|seat| seat.seat).chain(owners).collect();
+
+        let still_good = |pane: &Pane| match pane {
+            Pane::Sheet { id, .. } => alone.contains(id),
+            Pane::Undo { seat, .. } => new.viewer() == Who::Player && !busy.contains(seat),
+            _ => false,
+        };
+        let reuse = |(pane, slot): (&Pane, &Arc<Slot>)| {
+            let quick = slot.best().filter(|_| still_good(pane))?.into();
+            Some((pane.clone(), Arc::new(Slot { quick, settled: OnceCell::new(), reused: true })))
+        };
+        *locked(&new.drawn.slots) = locked(&old.drawn.slots).iter().filter_map(reuse).collect();
+        let mut cards = locked(&old.drawn.cards).clone();
+        cards.retain(|id, _| alone.contains(id) && !new.view.scene.table.casts.contains_key(id));
+        *locked(&new.drawn.cards) = cards;
+    }
+
+    fn slot(&self, pane: &Pane) -> Arc<Slot> {
+        let mut slots = locked(&self.slots);
+        if slots.len() >= MOST_PANES {
+            slots.clear();
+        }
+        slots.entry(pane.clone()).or_default().clone()
+    }
+}
+
+impl Pane {
+    pub(super) async fn quick(&self, app: &App, snapshot: &Arc<Snapshot>) -> Answer<Arc<Section>> {
+        let slot = snapshot.drawn.slot(self);
+        if let Some(section) = slot.best() {
+            return Ok(section);
+        }
+        let draw = async || {
+            let (entries, pane, snapshot) = (self.entries(app, snapshot).await?, self.clone(), snapshot.clone());
+            aside(move || pane.draw(&snapshot, &entries, &Budget::new(QUICK_STEPS, QUICK_BYTES))).await
+        };
+        slot.quick.get_or_try_init(draw).await.cloned()
+    }
+
+    pub(super) async fn settled(&self, app: &App, snapshot: &Arc<Snapshot>) -> Answer<Arc<Section>> {
+        let slot = snapshot.drawn.slot(self);
+        let can_wait = match self {
+            // An open cast may show other characters, such as a ritual's helpers.
+            Pane::Sheet { id, .. } => slot.reused && !snapshot.view.scene.table.casts.contains_key(id),
+            Pane::Party => true,
+            _ => return self.quick(app, snapshot).await,
+        };
+        let draw = async || {
+            if can_wait {
+                tokio::time::sleep(LULL).await;
+            }
+            let (entries, pane, snapshot) = (self.entries(app, snapshot).await?, self.clone(), snapshot.clone());
+            let afresh = move |budget: &Budget| {
+                if pane == Pane::Party {
+                    party::redraw_cards(&snapshot, budget)?;
+                }
+                pane.draw(&snapshot, &entries, budget)
+            };
+            app.forecasts.run(afresh).await
+        };
+        slot.settled.get_or_try_init(draw).await.cloned()
+    }
+
+    /// The entries that it shows, beyond the snapshot's own.
+    async fn entries(&self, app: &App, snapshot: &Snapshot) -> Answer<Vec<Entry>> {
+        let role = snapshot.viewer();
+        match *self {
+            Pane::Sheet { id, .. } => {
+                // The file may be ahead of the snapshot, and a result must not arrive before its sheet.
+                let before = Some(snapshot.log.last().map_or(0, |entry| entry.id) + 1);
+                let page = Page { before, character: Some(id), limit: sheet::LATEST, ..Page::default() };
+                app.read(move |campaign| campaign.log(role, page)).await
+            }
+            Pane::Undo { seat, character } => {
+                let actor = Actor { seat, role, name: String::new() };
+                app.read(move |campaign| Ok(campaign.next_undo(&actor, character)?.into_iter().collect())).await
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn draw(&self, snapshot: &Snapshot, entries: &[Entry], budget: &Budget) -> spellwright_kit::Result<Arc<Section>> {
+        let view = &snapshot.view;
+        Ok(Arc::new(match self {
+            Pane::Party => party::pane(snapshot, budget)?,
+            Pane::Casters => casters::pane(view),
+            Pane::Players => players::pane(view),
+            Pane::Log => log::pane(snapshot),
+            Pane::Sheet { id, acting, goal } => sheet::pane(view, *id, *acting, goal.as_deref(), entries, budget)?,
+            Pane::Undo { .. } => controls::undo(view, entries.first()),
+        }))
+    }
+}

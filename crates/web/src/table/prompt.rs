@@ -1,0 +1,159 @@
+//! An open cast: how it stands, what it asks, and advice on the answer.
+
+use maud::{Markup, html};
+use spellwright_campaign::View;
+use spellwright_engine::{Budget, Who};
+use spellwright_kit::{Advice, CastView, Id, OptionAdvice, OptionView, Result, RollView, Style};
+
+use super::controls::{Controls, Sort, address, hidden};
+use crate::draw::{
+    dice,
+    widget::{no_buttons, widgets},
+};
+
+pub(super) struct Prompt<'a> {
+    controls: Controls<'a>,
+    id: Id,
+    pub(super) cast: CastView,
+    advice: Option<Advice>,
+    odds: Option<String>,
+}
+
+impl<'a> Prompt<'a> {
+    pub(super) fn of(view: &'a View, id: Id) -> Result<Option<Prompt<'a>>> {
+        let cast = view.scene.table.casts.contains_key(&id).then(|| view.scene.cast_view(id)).transpose()?;
+        let controls = Controls { view, character: Some(id) };
+        Ok(cast.map(|cast| Prompt { controls, id, cast, advice: None, odds: None }))
+    }
+
+    /// Adds whatever odds and advice fit in the budget.
+    pub(super) fn advised(self, goal: Option<&str>, budget: &Budget) -> Result<Prompt<'a>> {
+        let scene = &self.controls.view.scene;
+        let odds = self.cast.roll.as_ref().map(|_| scene.forecast(self.id, budget)).transpose()?.flatten();
+        Ok(Prompt { odds: odds.map(|odds| odds.headline), advice: scene.advice(self.id, goal, budget)?, ..self })
+    }
+
+    pub(super) fn progress(&self) -> Markup {
+        widgets(&self.cast.progress, &no_buttons)
+    }
+
+    pub(super) fn question(&self) -> Markup {
+        let is_waiting = self.cast.waiting_for == Who::Gm && self.controls.view.scene.actor != Who::Gm;
+        html! { p.question { @if is_waiting { span.badge { "Waiting for the GM" } " " } (self.cast.question) } }
+    }
+
+    pub(super) fn events(&self) -> Markup {
+        self.controls.forms(Sort::Event, &self.cast.events)
+    }
+
+    /// The ways to go on. Their id changes with each step, so that no answer is carried into the next.
+    pub(super) fn answers(&self) -> Markup {
+        let CastView { roll, options, style, waiting_for, .. } = &self.cast;
+        let is_mine = *waiting_for == Who::Player || self.controls.view.scene.actor == Who::Gm;
+        // Beside a roll, the plain option is that roll.
+        let listed = options.iter().filter(|option| roll.is_none() || !option.plain);
+        html! {
+            div.answers id={ "step-" (self.id.0) "-" (self.controls.view.version(Some(self.id))) } {
+                @if let Some(roll) = roll { (self.roll(roll)) }
+                @if *style == Style::Amount && options.len() > 1 {
+                    (self.amount())
+                } @else if !options.is_empty() {
+                    (self.step("options", html! { @for option in listed { (self.option(option)) } }))
+                } @else if roll.is_none() && is_mine {
+                    (self.step("options", html! { button.primary data-first { "Close the cast" } }))
+                }
+                (self.goals())
+                @if is_mine {
+                    (self.step("row", html! {
+                        @if self.cast.can_roll_on { button.small name="pace" value="roll_on" { "Roll until it matters" } }
+                        button.small name="pace" value="auto" { "Finish by plain play" }
+                    }))
+                }
+            }
+        }
+    }
+
+    fn step(&self, class: &str, content: Markup) -> Markup {
+        html! { form class=(class) method="post" action="/act" data-send { (self.controls.envelope()) (content) } }
+    }
+
+    fn advice_on(&self, option: &OptionView) -> Option<&OptionAdvice> {
+        self.advice.as_ref()?.options.iter().find(|advice| advice.id == option.id)
+    }
+
+    fn outlook(&self, option: &OptionView) -> Markup {
+        html! {
+            @if let Some(advice) = self.advice_on(option) {
+                small.outlook { @if advice.best { b.best { "★ Best" } " " } (advice.outlook) }
+            }
+        }
+    }
+
+    fn roll(&self, roll: &RollView) -> Markup {
+        let advised = self.cast.options.iter().find(|option| option.plain && self.advice_on(option).is_some());
+        let content = html! {
+            (hidden("roll", "yes"))
+            (dice::in_hand(roll))
+            button.primary.roll data-first {
+                span { "Roll " (roll.pool) }
+                @if let Some(option) = advised { (self.outlook(option)) }
+                @else if let Some(odds) = &self.odds { " " small.odds { (odds) } }
+            }
+            @if !roll.dice.is_empty() { (dice::pad(roll)) }
+        };
+        self.step("rolling", content)
+    }
+
+    fn option(&self, option: &OptionView) -> Markup {
+        html! {
+            button.option.primary[option.plain] name="option" value=(option.id) data-first[option.plain] {
+                span { (option.label) } " " (self.outlook(option))
+            }
+        }
+    }
+
+    fn amount(&self) -> Markup {
+        let (options, id) = (&self.cast.options, format!("amount-{}", self.id.0));
+        let figure = |option: &OptionView| option.amount.map_or_else(|| option.label.clone(), |n| n.to_string());
+        let presets = [
+            ("Least", options.iter().min_by_key(|option| option.amount)),
+            ("Usual", options.iter().find(|option| option.plain)),
+            ("★ Best", options.iter().find(|option| self.advice_on(option).is_some_and(|advice| advice.best))),
+            ("Most", options.iter().max_by_key(|option| option.amount)),
+        ];
+        let content = html! {
+            div.stepper {
+                button type="button" data-nudge="-1" aria-label="Less" { "−" }
+                select id=(id) name="option" aria-label=(self.cast.question) {
+                    @for option in options { option value=(option.id) selected[option.plain] { (figure(option)) } }
+                }
+                button type="button" data-nudge="1" aria-label="More" { "+" }
+            }
+            div.presets {
+                @for (name, option) in presets.into_iter().filter_map(|(name, option)| Some((name, option?))) {
+                    button.small type="button" data-fills=(id) value=(option.id) { small { (name) } " " (figure(option)) }
+                }
+            }
+            button.primary.option data-first aria-live="polite" {
+                @for option in options {
+                    span data-when=(option.id) hidden[!option.plain] { span { (option.label) } " " (self.outlook(option)) }
+                }
+            }
+        };
+        self.step("amount", content)
+    }
+
+    fn goals(&self) -> Markup {
+        html! {
+            @if let Some(advice) = &self.advice {
+                p.goals {
+                    "Advice aims for " b title=(advice.formula) { (advice.goal) } "."
+                    @for (at, goal) in advice.goals.iter().filter(|goal| **goal != advice.goal).enumerate() {
+                        (if at == 0 { " Try " } else { " or " })
+                        a href=(address("", [("goal", goal)])) { (goal) }
+                    }
+                }
+            }
+        }
+    }
+}
