@@ -102,10 +102,29 @@ export async function startTable(t, { demo = true, host = "127.0.0.1" } = {}) {
       return page;
     },
 
+    /**
+     * Sends a request with the GM's token.
+     * @param {string} path
+     * @param {object} [body] Makes it a POST.
+     */
+    async ask(path, body) {
+      const headers = { authorization: `Bearer ${table.gmLink.split("/").pop()}`, "content-type": "application/json" };
+      const request = { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) };
+      const reply = await fetch(`http://127.0.0.1:${table.port}${path}`, request);
+      return reply.ok ? reply : assert.fail(await reply.text());
+    },
+
+    /**
+     * Does an action as the GM.
+     * @param {number | null} character
+     * @param {string} action
+     * @param {Record<string, string>} [input]
+     */
+    act: (character, action, input) => table.ask("/api/deeds", { deed: { character, move: { type: "act", action, input } } }),
+
     /** @returns {Promise<string>} */
     async invite() {
-      const headers = { authorization: `Bearer ${table.gmLink.split("/").pop()}` };
-      const page = await fetch(`http://127.0.0.1:${table.port}/invite`, { method: "POST", headers });
+      const page = await table.ask("/invite", {});
       return table.origin + (await page.text()).match(/\/join\/\w+/)[0];
     },
 
@@ -136,8 +155,9 @@ export async function startTable(t, { demo = true, host = "127.0.0.1" } = {}) {
     rmSync(folder, { recursive: true });
     assert.deepEqual(errors, []);
   });
-  if (demo) table.run("demo");
-  return table.start();
+  await table.start();
+  if (demo) await table.act(null, "demo");
+  return table;
 }
 
 /**
