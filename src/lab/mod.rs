@@ -88,7 +88,9 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
     match command {
         Command::Odds(asked) => odds::run(&asked, context),
         Command::Compare(asked) => {
-            let (rules, study) = asked.study(context)?;
+            let (rules, mut study) = asked.study(context)?;
+            // People get a table of means, so distributions would be work for nothing.
+            study.query.means |= asked.output.is_for_people();
             let variant = asked.own.variant()?;
             asked.output.deliver(&with_progress(|budget| compare(&rules, &study, &variant, budget))?, Figures::Table)
         }

@@ -15,6 +15,7 @@ use spellwright_lab::{Cell, Exhibit, Format};
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const BAR: Style = AnsiColor::Blue.on_default();
+const SCREENFUL: usize = 24;
 const LONGEST_BAR: f64 = 36.0;
 
 #[derive(clap::Args)]
@@ -40,6 +41,10 @@ pub(super) enum Figures {
 }
 
 impl Output {
+    pub(super) fn is_for_people(&self) -> bool {
+        !self.json && self.format.is_none() && self.output.is_none()
+    }
+
     pub(super) fn deliver(&self, exhibit: &Exhibit, figures: Figures) -> Result<()> {
         let by_name = |path: &PathBuf| {
             Format::named(&path.extension().unwrap_or_default().to_string_lossy()).map_err(|_| {
@@ -79,7 +84,10 @@ pub(super) fn print(exhibits: &[Exhibit], figures: Figures, footnote: &str) -> R
             (Figures::Table, _) if !table.rows.is_empty() => format!("\n{}\n\n", columns(table)),
             _ => String::new(),
         };
-        parts.push(format!("{BOLD}{title}{BOLD:#}\n{}\n{figures}{DIM}{basis}{DIM:#}\n", sentences.join("\n")));
+        let said = sentences.join("\n") + "\n";
+        // A long table would push the answer off the screen.
+        let body = if figures.lines().count() > SCREENFUL { figures + &said } else { said + &figures };
+        parts.push(format!("{BOLD}{title}{BOLD:#}\n{body}{DIM}{basis}{DIM:#}\n"));
     }
     parts.extend((!footnote.is_empty()).then(|| format!("{footnote}\n")));
     Ok(anstream::stdout().write_all(parts.join("\n").as_bytes())?)

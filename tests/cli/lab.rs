@@ -123,3 +123,8 @@ fn compare_and_find_answer_in_a_sentence() {
         shell.run("find ubiquity cast --skill 8 --for total --chance 'rounds at most 2, and cast' --at-least 70%");
     assert!(found.contains("with Spell Total 1 to 7."), "{found}");
 }
+
+#[test]
+fn the_worked_question_in_the_manual_is_what_the_commands_print() {
+    trycmd::TestCases::new().case("docs/lab.md");
+}

@@ -91,7 +91,7 @@ pub fn find(rules: &Rules, study: &Study, target: &Target, budget: &Budget) -> R
     if cases.len() > MOST_SENTENCES {
         sentences.push(format!("The table has the other {} cases.", cases.len() - MOST_SENTENCES));
     }
-    sentences.push(format!("Only {} {} was tried.", axis.label, runs(axis, 0..axis.values.len())));
+    sentences.push(format!("Nothing was tried but {} {}.", axis.label, runs(axis, 0..axis.values.len())));
 
     let mut chart = asked.chart(Some(axis), what, figure);
     if let Some(chart) = chart.as_mut().filter(|chart| chart.shape == Shape::Lines && chart.series.len() < MOST_LINES) {
