@@ -15,9 +15,12 @@ use spellwright_lab::{Playtest, Report, Target, Variant, compare, find};
 use self::{
     progress::with_progress,
     question::{Asked, Start},
-    show::{Figures, print, print_json},
+    show::{Figures, print},
 };
-use crate::context::Context;
+use crate::{
+    context::Context,
+    terminal::{Page, print_json},
+};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -105,18 +108,18 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
             let report = with_progress(|budget| Report::new(&rules, &system, budget))?;
             match output {
                 Some(path) => show::save(&path, &report.page()),
-                None if json => print_json(&report),
-                None => print(
-                    &report.exhibits,
-                    Figures::None,
-                    &format!("{}\nFor the charts, add --output FILE.html.", report.system.credit),
-                ),
+                None if json => Ok(print_json(&report)?),
+                None => {
+                    print(&report.exhibits, Figures::None)?;
+                    let command = format!("spellwright report {} --output FILE.html", report.system.key);
+                    Ok(Page::new().line(report.system.credit).hint("For the charts", &command).print()?)
+                }
             }
         }
         Command::Playtest { json } => {
             let campaign = context.open()?;
             let exhibits = Playtest::of(&campaign)?.exhibits(&spellwright_systems::rules());
-            if json { print_json(&exhibits) } else { print(&exhibits, Figures::Table, "") }
+            if json { Ok(print_json(&exhibits)?) } else { print(&exhibits, Figures::Table) }
         }
     }
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use spellwright_engine::Who;
-use spellwright_kit::{Field, Input, Kind, Query, Question, Rules, words};
+use spellwright_kit::{Field, Input, Query, Question, Rules, words};
 use spellwright_lab::{Show, Study};
 
 use super::show::Output;
-use crate::context::Context;
+use crate::{context::Context, terminal::argument};
 
 /// Sets a question's own flags apart from the other arguments.
 const GIVEN: &str = "given:";
@@ -125,25 +125,9 @@ fn questions<O: Args>(system: Command) -> Command {
 
 /// The form checks the value, since it may be a list or a range, and house rules may add choices.
 fn flag(field: &Field) -> Arg {
-    let (placeholder, wanted) = match &field.kind {
-        Kind::Number { min, max, unset } => {
-            ("N", format!(", {min} to {max}{}", unset.as_ref().map_or_else(String::new, |word| format!(" or {word}"))))
-        }
-        Kind::Text { .. } | Kind::Note => ("TEXT", String::new()),
-        _ => ("CHOICE", format!(": {}", field.wanted())),
-    };
-    let default = match &field.default {
-        Some(default) => format!("[default: {default}]"),
-        None if field.required => "[required]".into(),
-        None => String::new(),
-    };
-    let parts = [&format!("{}{wanted}.", field.label), &field.help, &default];
-    let help: Vec<&str> = parts.into_iter().map(String::as_str).filter(|part| !part.is_empty()).collect();
-    Arg::new(format!("{GIVEN}{}", field.name))
-        .long(field.name.replace('_', "-"))
-        .value_name(placeholder)
+    argument(field)
+        .id(format!("{GIVEN}{}", field.name))
         .allow_hyphen_values(true)
-        .help(help.join(" "))
         .help_heading("Inputs, each of which may be a list (a,b) or a range (4..16)")
 }
 

@@ -12,8 +12,8 @@ use spellwright_campaign::{Fault, write_output};
 use spellwright_kit::{Chart, Finding, Refusal};
 use spellwright_lab::{Cell, Exhibit, Format};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+use crate::terminal::{BOLD, DIM, Page, paint, print_json};
+
 const BAR: Style = AnsiColor::Blue.on_default();
 const SCREENFUL: usize = 24;
 const LONGEST_BAR: f64 = 36.0;
@@ -59,8 +59,8 @@ impl Output {
         match (format, &self.output) {
             (Some(format), Some(path)) => save(path, &exhibit.save(format)?),
             (Some(format), None) => Ok(io::stdout().write_all(exhibit.save(format)?.as_bytes())?),
-            (None, _) if self.json => print_json(exhibit),
-            (None, _) => print(std::slice::from_ref(exhibit), figures, ""),
+            (None, _) if self.json => Ok(print_json(exhibit)?),
+            (None, _) => print(std::slice::from_ref(exhibit), figures),
         }
     }
 }
@@ -68,29 +68,30 @@ impl Output {
 pub(super) fn save(path: &Path, text: &str) -> Result<()> {
     let failed = |error: io::Error| Fault::Storage(format!("cannot write {}: {error}", path.display()));
     write_output(path, |file| file.write_all(text.as_bytes()).map_err(failed))?;
-    anstream::eprintln!("Wrote {}.", path.display());
-    Ok(())
+    Ok(writeln!(io::stderr(), "Wrote {}.", path.display())?)
 }
 
-pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
-}
-
-pub(super) fn print(exhibits: &[Exhibit], figures: Figures, footnote: &str) -> Result<()> {
-    let mut parts = Vec::new();
+pub(super) fn print(exhibits: &[Exhibit], figures: Figures) -> Result<()> {
+    let mut page = Page::new();
     for Exhibit { finding: Finding { title, sentences, chart, basis }, table } in exhibits {
         let figures = match (figures, chart) {
-            (Figures::Bars, Some(chart)) => format!("\n{BOLD}{}{BOLD:#}\n{}\n\n", chart.title, bars(chart)),
+            (Figures::Bars, Some(chart)) => format!("\n{}\n{}\n\n", paint(BOLD, &chart.title), bars(chart)),
             (Figures::Table, _) if !table.rows.is_empty() => format!("\n{}\n\n", columns(table)),
             _ => String::new(),
         };
-        let said = sentences.join("\n") + "\n";
-        // A long table would push the answer off the screen.
-        let body = if figures.lines().count() > SCREENFUL { figures + &said } else { said + &figures };
-        parts.push(format!("{BOLD}{title}{BOLD:#}\n{body}{DIM}{basis}{DIM:#}\n"));
+        // The figures go round the page, which would wrap them. A long table comes before the answer,
+        // which it would otherwise push off the screen.
+        let (before, after) = if figures.lines().count() > SCREENFUL { (&*figures, "") } else { ("", &*figures) };
+        page.line(paint(BOLD, title)).print()?;
+        anstream::stdout().write_all(before.as_bytes())?;
+        page.line(sentences.join("\n")).print()?;
+        anstream::stdout().write_all(after.as_bytes())?;
+        page.line(paint(DIM, basis));
+        if exhibits.len() > 1 {
+            page.gap();
+        }
     }
-    parts.extend((!footnote.is_empty()).then(|| format!("{footnote}\n")));
-    Ok(anstream::stdout().write_all(parts.join("\n").as_bytes())?)
+    Ok(page.print()?)
 }
 
 fn columns(figures: &spellwright_lab::Figures) -> String {
@@ -100,7 +101,7 @@ fn columns(figures: &spellwright_lab::Figures) -> String {
     table.column_iter_mut().skip(figures.keys).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     let text = table.trim_fmt();
     let (headings, rows) = text.split_once('\n').unwrap_or((&text, ""));
-    format!("{BOLD}{headings}{BOLD:#}\n{rows}")
+    format!("{}\n{rows}", paint(BOLD, headings))
 }
 
 /// The first series, a line for each value.
@@ -113,12 +114,8 @@ fn bars(chart: &Chart) -> String {
     let (left, middle) = (widest(&chart.x), widest(&figures));
     let line = |((x, figure), value): ((&String, &String), &f64)| {
         let eighths = (value / most * LONGEST_BAR * 8.0).round() as usize;
-        let bar = if eighths == 0 {
-            String::new()
-        } else {
-            format!("  {BAR}{}{}{BAR:#}", "█".repeat(eighths / 8), PARTS[eighths % 8])
-        };
-        format!(" {x:>left$}  {figure:>middle$}{bar}")
+        let bar = paint(BAR, "█".repeat(eighths / 8) + PARTS[eighths % 8]);
+        format!(" {x:>left$}  {figure:>middle$}  {bar}").trim_end().to_owned()
     };
     chart.x.iter().zip(&figures).zip(values).map(line).collect::<Vec<_>>().join("\n")
 }

@@ -85,7 +85,7 @@ impl FormFlags {
 }
 
 /// Takes any text, since the form alone judges answers.
-fn argument(field: &Field) -> Arg {
+pub(crate) fn argument(field: &Field) -> Arg {
     let arg = Arg::new(&field.name).long(flag(&field.name)[2..].to_owned()).help(help(field));
     let arg = if field.name.contains('_') { arg.alias(&field.name) } else { arg };
     let arg = arg.help_heading(if field.rare { "Less often" } else { "Flags" });

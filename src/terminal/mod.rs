@@ -6,7 +6,7 @@ mod page;
 mod widgets;
 
 pub(crate) use self::{
-    flags::{FormFlags, flag, naming_flags},
+    flags::{FormFlags, argument, flag, naming_flags},
     page::{BOLD, DIM, Page, paint, print_json},
     widgets::glance,
 };

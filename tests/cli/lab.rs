@@ -128,3 +128,25 @@ fn compare_and_find_answer_in_a_sentence() {
 fn the_worked_question_in_the_manual_is_what_the_commands_print() {
     trycmd::TestCases::new().case("docs/lab.md");
 }
+
+#[test]
+fn a_playtest_counts_what_stands_in_the_log() {
+    let shell = Shell::new();
+    shell.run("demo");
+    shell.run("cast Gothel WST --auto --rolled 1,1");
+    shell.run("cast Gothel WST --auto --rolled 9,8");
+    shell.run("undo");
+    let successes = &shell.json("playtest")[0]["table"]["rows"][0];
+    // At level 2 a success needs 14 on 2d10, which is 28 in 100.
+    assert_eq!((&successes[0], &successes[1]), (&json!("Successes"), &json!("0")));
+    assert!((successes[2].as_f64().unwrap() - 0.28).abs() < 1e-12);
+}
+
+#[test]
+fn the_campaigns_house_rules_apply_only_when_asked_for() {
+    let shell = Shell::new();
+    shell.run("rules set ubiquity.casting.first_burn 4");
+    let line = "odds ubiquity cast --skill 1 --total 1";
+    assert!(shell.run(line).contains(" 1 Burn"));
+    assert!(shell.run(&format!("{line} --campaign-rules")).contains(" 4 Burn"));
+}
