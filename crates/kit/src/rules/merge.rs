@@ -1,6 +1,6 @@
 //! Lays house rules over a pack.
 //!
-//! Tables merge key by key, whatever the case; `false` removes a table; `1`, `2` and so on reach
+//! Tables merge key by key, whatever the case; `false` removes anything but a switch; `1`, `2` and so on reach
 //! into an array; anything else replaces what was there.
 
 use std::collections::HashMap;
@@ -36,7 +36,7 @@ fn merge_tables(base: &mut Table, house: Table) -> Result<(), Mistake> {
         let spelt = spellings.entry(names::fold(&key)).or_insert_with(|| key.clone()).clone();
         check_text(&Value::String(key.clone())).map_err(|mistake| mistake.under(&key))?;
         let slot = base.entry(&spelt).or_insert(Value::Boolean(false));
-        if slot.is_table() && value == Value::Boolean(false) {
+        if !slot.is_bool() && value == Value::Boolean(false) {
             base.remove(&spelt);
         } else {
             merge(slot, value).map_err(|mistake| mistake.under(&key))?;
