@@ -7,8 +7,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use spellwright_engine::Budget;
 
 use crate::{
-    Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Item, Mistake, Moment, Offer, Ordinary,
-    Question, Result, Rules, Saved, Scene, Widget,
+    Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Item, List, Mistake, Moment, Offer,
+    Ordinary, Question, Result, Rules, Saved, Scene, Widget,
 };
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -70,6 +70,17 @@ pub trait System: Sync + 'static {
     /// The rules in force on one page, as headings and paragraphs.
     fn reminder(_pack: &Self::Pack) -> Vec<(String, String)> {
         Vec::new()
+    }
+
+    /// Further rows for each cast on a printed odds card. Each is more answers for a cast's form,
+    /// or an action that is done first.
+    fn what_ifs(_pack: &Self::Pack) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// The part of its pack that groups keep in a spreadsheet, such as its spells.
+    fn list(_pack: Arc<Self::Pack>) -> Option<List> {
+        None
     }
 
     fn actions() -> Vec<Action>;
@@ -136,6 +147,8 @@ pub trait Game: Sync {
     fn draw_shared(&self, scene: &Scene) -> Vec<Widget>;
     fn draw_blank(&self, rules: &Rules) -> Vec<Widget>;
     fn reminder(&self, rules: &Rules) -> Vec<(String, String)>;
+    fn what_ifs(&self, rules: &Rules) -> Vec<Offer>;
+    fn list(&self, rules: &Rules) -> Option<List>;
     fn actions(&self) -> Vec<Action>;
     fn casts(&self) -> Vec<CastKind>;
     /// The action and answers that `cast NAME SPELL` means.
@@ -193,6 +206,12 @@ impl<S: System> Game for S {
     }
     fn reminder(&self, rules: &Rules) -> Vec<(String, String)> {
         S::reminder(&rules.pack::<S>())
+    }
+    fn what_ifs(&self, rules: &Rules) -> Vec<Offer> {
+        S::what_ifs(&rules.pack::<S>())
+    }
+    fn list(&self, rules: &Rules) -> Option<List> {
+        S::list(rules.pack::<S>())
     }
     fn actions(&self) -> Vec<Action> {
         S::actions()

@@ -75,6 +75,15 @@ impl Scene {
         self.check_sender(&form).map(|()| form)
     }
 
+    /// This scene with no cast open and odds on, for odds that are wanted away from play.
+    #[must_use]
+    pub fn between_casts(&self) -> Scene {
+        let mut copy = self.copy();
+        copy.table.casts.clear();
+        copy.table.settings.odds = true;
+        copy
+    }
+
     /// Tries a deed on a copy, so that what is shown beforehand comes from the rules themselves.
     pub fn preview(&self, deed: &Deed, budget: &Budget) -> Result<Preview> {
         let mut copy = self.copy();

@@ -22,7 +22,8 @@ mod wording;
 
 use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Field, Filled, Finding, Id, Info, Mistake, Moment, Question, Result, Rules, Scene, System, Widget,
+    Action, CastKind, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Question, Result, Rules, Scene, System,
+    Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -73,6 +74,11 @@ impl System for Masteries {
 
     fn reminder(pack: &Pack) -> Vec<(String, String)> {
         reminder::page(pack)
+    }
+
+    fn what_ifs(pack: &Pack) -> Vec<Offer> {
+        let worn = |die: String| Offer::now(format!("on a {die}"), "set-die", spellwright_kit::input([("die", die)]));
+        pack.die_picks().take(4).map(|die| worn(die.value)).collect()
     }
 
     fn actions() -> Vec<Action> {

@@ -17,10 +17,12 @@ mod ritual;
 mod sheet;
 mod street;
 
+use std::sync::Arc;
+
 use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Effect, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Ordinary, Question, Result,
-    Rules, Scene, System, Widget, input, limits, names,
+    Action, CastKind, Effect, Field, Filled, Finding, Id, Info, List, Mistake, Moment, Offer, Ordinary, Question,
+    Result, Rules, Scene, System, Widget, input, limits, names,
 };
 
 use self::{caster::Caster, destiny::Destiny, dice::Dice, harm::Harm, pack::Pack};
@@ -75,6 +77,10 @@ impl System for Sorcery {
 
     fn reminder(pack: &Pack) -> Vec<(String, String)> {
         reminder::reminder(pack)
+    }
+
+    fn list(pack: Arc<Pack>) -> Option<List> {
+        Some(ritual::lists::rituals(pack))
     }
 
     fn actions() -> Vec<Action> {

@@ -171,7 +171,8 @@ pub(super) fn blank(pack: &Pack) -> Vec<Widget> {
     let lessons = pack.street.lessons();
     let trees = pack.street.powers.iter().map(|(name, power)| {
         let upgrades = lessons.iter().filter(|one| one.power == name && one.number > 0);
-        let upgrades: Vec<String> = upgrades.map(|one| format!("☐ {} {} ({})", one.number, one.text, one.xp)).collect();
+        let upgrades: Vec<String> =
+            upgrades.map(|one| format!("☐\u{a0}{}\u{a0}{}\u{a0}({})", one.number, one.text, one.xp)).collect();
         Entry::new(format!("☐ {name} ({} XP)", power.xp), upgrades.join("  "))
     });
     let ready =

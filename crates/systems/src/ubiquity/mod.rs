@@ -6,6 +6,7 @@ mod cast;
 mod caster;
 mod events;
 mod health;
+mod lists;
 mod machine;
 mod ordinary;
 mod outcome;
@@ -18,8 +19,10 @@ mod spell;
 mod stage;
 
 use spellwright_engine::Budget;
+use std::sync::Arc;
+
 use spellwright_kit::{
-    Action, CastKind, Field, Filled, Finding, Id, Info, Item, Mistake, Moment, Ordinary, Question, Result, Rules,
+    Action, CastKind, Field, Filled, Finding, Id, Info, Item, List, Mistake, Moment, Ordinary, Question, Result, Rules,
     Scene, System, Widget,
 };
 
@@ -71,6 +74,10 @@ impl System for Ubiquity {
 
     fn reminder(pack: &Pack) -> Vec<(String, String)> {
         reminder::page(pack)
+    }
+
+    fn list(pack: Arc<Pack>) -> Option<List> {
+        Some(lists::spells(&pack))
     }
 
     fn actions() -> Vec<Action> {

@@ -79,6 +79,15 @@ impl System for Wicche {
         reminder::page(pack)
     }
 
+    fn what_ifs(pack: &Pack) -> Vec<Offer> {
+        let modifiers = [2, 1, -1, -2].map(|by| {
+            Offer::now(format!("at {}", telling::signed(by)), "cast", spellwright_kit::input([("situational", by)]))
+        });
+        let tired = [("when rested", 0), ("when exhausted", pack.fatigue_clock.get())]
+            .map(|(label, fatigue)| Offer::now(label, "edit", spellwright_kit::input([("fatigue", fatigue)])));
+        modifiers.into_iter().chain(tired).collect()
+    }
+
     fn actions() -> Vec<Action> {
         actions::all()
     }

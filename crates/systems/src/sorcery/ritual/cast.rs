@@ -93,7 +93,7 @@ impl Cast for Performance {
         let ward = if self.colour == Colour::Black { marks::ward(scene, &self.targets) } else { 0 };
         let setup = Setup {
             difficulty: self.difficulty,
-            complexity: self.complexity,
+            complexity: self.complexity.clamp(1, spellwright_kit::limits::TOTAL),
             check: self.circle.pool(scene, me, Check { setbacks: self.modifiers.setbacks + ward, ..self.modifiers }).0,
             magic_ratings: members.iter().map(|(_, member)| member.magic_rating).collect(),
             room: members.iter().map(|(_, member)| member.room()).sum(),

@@ -6,6 +6,7 @@ mod charts;
 mod circle;
 mod effects;
 mod events;
+pub(super) mod lists;
 mod machine;
 mod telling;
 
