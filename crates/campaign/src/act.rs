@@ -16,7 +16,7 @@ use crate::{
     seats,
 };
 
-const MOST_CHARACTERS: usize = 2_000;
+pub(crate) const MOST_CHARACTERS: usize = 2_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -17,8 +17,8 @@ pub(crate) struct Editions {
     pub(crate) built_in: Rules,
     /// House rules for this connection alone.
     pub(crate) extra: Vec<Layer>,
-    /// Stored editions never change, so each is parsed once.
-    cache: RefCell<HashMap<i64, Rules>>,
+    /// Each edition is parsed once. Its text is part of the key, since an import can reuse its number.
+    cache: RefCell<HashMap<i64, (String, Rules)>>,
 }
 
 impl Editions {
@@ -32,16 +32,16 @@ impl Editions {
             return Ok(self.built_in.clone());
         }
         let mut cache = self.cache.borrow_mut();
-        if let Some(rules) = cache.get(&edition) {
+        let layers = text(db, edition)?;
+        if let Some((_, rules)) = cache.get(&edition).filter(|(parsed, _)| *parsed == layers) {
             return Ok(rules.clone());
         }
-        let layers: String = db.query_row("SELECT layers FROM edition WHERE id = ?1", [edition], |row| row.get(0))?;
         let mut rules = self.built_in.with(serde_json::from_str::<Vec<Layer>>(&layers)?)?;
         rules.edition = edition;
         if cache.len() == MOST_CACHED {
             cache.clear();
         }
-        cache.insert(edition, rules.clone());
+        cache.insert(edition, (layers, rules.clone()));
         Ok(rules)
     }
 
@@ -53,6 +53,11 @@ impl Editions {
         }
         Ok(rules)
     }
+}
+
+/// An edition's layers, as JSON.
+pub(crate) fn text(db: &Connection, edition: i64) -> Result<String> {
+    Ok(db.prepare_cached("SELECT layers FROM edition WHERE id = ?1")?.query_row([edition], |row| row.get(0))?)
 }
 
 /// Gives the number of these rules, storing them if they are new.

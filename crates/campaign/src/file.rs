@@ -63,6 +63,13 @@ impl Campaign {
         Ok(Campaign { db, editions: Editions::new(rules), seed: None })
     }
 
+    /// An empty campaign in memory, to try something on before a file is made.
+    pub fn unsaved(rules: Rules) -> Result<Campaign> {
+        let db = Connection::open_in_memory()?;
+        STEPS.iter().try_for_each(|step| db.execute_batch(step))?;
+        Ok(Campaign { db, editions: Editions::new(rules), seed: None })
+    }
+
     /// Plays under more house rules, without saving them as the campaign's own.
     pub fn play_under(&mut self, layers: Vec<Layer>) {
         self.editions.extra = layers;

@@ -28,6 +28,7 @@ mod log;
 mod output;
 mod records;
 mod seats;
+pub mod transfer;
 mod undo;
 mod view;
 

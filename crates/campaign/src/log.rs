@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
 use spellwright_kit::{Done, Finished, Id, Line};
 
-use crate::{Actor, Campaign, Result, diff::Change};
+use crate::{Actor, Campaign, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -93,7 +93,7 @@ impl Entry {
         Ok(Entry { undone: !entry.is_undo && !row.get::<_, bool>(1)?, ..entry })
     }
 
-    pub(crate) fn insert(&self, db: &Connection, seat: i64, key: Option<&str>, changes: &[Change]) -> Result<()> {
+    pub(crate) fn insert(&self, db: &Connection, seat: i64, key: Option<&str>, changes: &impl Serialize) -> Result<()> {
         let (story, changes) = (serde_json::to_string(self)?, serde_json::to_string(changes)?);
         let (character, stands) = (self.character.map(|id| id.0), !self.is_undo && !self.undone);
         db.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)")?.execute(params![

@@ -96,7 +96,7 @@ impl Writing<'_> {
             );
             break;
         }
-        self.check_names()?;
+        self.check_characters()?;
         let secret =
             !steps.iter().any(Entry::is_public) && (last.secret || last.cast.is_none()) && self.actor.role == Who::Gm;
         let done = Done {
@@ -125,7 +125,8 @@ impl Writing<'_> {
     fn changes_of(&self, entry: &Entry) -> Result<Vec<Change>> {
         let changes: String =
             self.db.query_row("SELECT changes FROM entry WHERE id = ?1", [entry.id], |row| row.get(0))?;
-        Ok(serde_json::from_str(&changes)?)
+        let lost = || format!("{} came from a player's copy of the campaign, so it cannot be undone", entry.title);
+        Ok(serde_json::from_str::<Option<_>>(&changes)?.ok_or_else(|| Refusal::new(lost()))?)
     }
 
     /// The latest entry that has changed something that this one changed.
@@ -147,9 +148,13 @@ impl Writing<'_> {
     }
 
     /// Undoing a renaming or a removal must not bring back a name that has since been taken.
-    fn check_names(&self) -> Result<()> {
+    /// Nor may an imported log, which anyone can edit, bring back a sheet that is out of bounds.
+    fn check_characters(&self) -> Result<()> {
         let mut taken = std::collections::HashSet::new();
         let characters = records::State::load(self.db)?.0.table.characters;
+        for (_, character) in characters.iter().filter(|(id, now)| self.before.table.characters.get(id) != Some(now)) {
+            self.editions.built_in.game(&character.system)?.check_sheet(&character.sheet)?;
+        }
         match characters.values().find(|character| !taken.insert(spellwright_kit::names::fold(&character.name))) {
             Some(twin) => {
                 refuse!("undoing that would make two characters called {}; rename the newer one first", twin.name)

@@ -1,0 +1,165 @@
+//! A whole campaign as JSON. It holds no links, seats or request keys.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io::Write,
+};
+
+use rusqlite::Connection;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::value::{RawValue, to_raw_value};
+use spellwright_engine::Who;
+use spellwright_kit::{Character, Id, Layer, OpenCast, Saved, Settings};
+
+use super::{
+    json::{self, FORMAT, Kind},
+    unwritten,
+};
+use crate::{
+    Campaign, Entry, Result,
+    diff::Change,
+    editions::{self, BUILT_IN},
+    records::{RULES, SETTINGS, State},
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Archive {
+    spellwright: Kind,
+    format: u64,
+    pub(super) characters: BTreeMap<Id, Character>,
+    pub(super) casts: BTreeMap<Id, OpenCast>,
+    pub(super) shared: BTreeMap<String, Saved>,
+    pub(super) settings: Settings,
+    /// The edition in force.
+    pub(super) house_rules: i64,
+    pub(super) editions: BTreeMap<i64, Vec<Lines>>,
+    /// For each record, the last entry that changed it and the last that still stands. Undo needs both.
+    pub(super) records: BTreeMap<String, (i64, i64)>,
+    /// Written apart from the rest, so that it is never all in memory on the way out.
+    #[serde(skip_serializing)]
+    pub(super) log: Vec<Logged>,
+}
+
+/// A layer of house rules, in lines so that it can be read.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lines {
+    name: String,
+    lines: Vec<String>,
+}
+
+impl Lines {
+    pub(super) fn layer(&self) -> Layer {
+        Layer { name: self.name.replace(char::is_control, " "), text: self.lines.join("\n") }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Logged {
+    pub(super) entry: Entry,
+    /// None in a player's copy, since they would give secrets away.
+    #[serde(default, deserialize_with = "changes", skip_serializing_if = "Option::is_none")]
+    pub(super) changes: Option<Box<RawValue>>,
+}
+
+/// Checked, and then kept as text, which takes a tenth of the memory.
+fn changes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Box<RawValue>>, D::Error> {
+    let Some(changes) = Option::<Vec<Change>>::deserialize(from)? else { return Ok(None) };
+    match changes.iter().find(|change| !is_record(&change.record)) {
+        Some(change) => Err(D::Error::custom(format!("there is no record `{}`", change.record))),
+        None => to_raw_value(&changes).map(Some).map_err(D::Error::custom),
+    }
+}
+
+pub(super) fn is_record(key: &str) -> bool {
+    match key.split_once('/') {
+        Some(("character" | "cast", id)) => {
+            id.parse::<i32>().is_ok_and(|number| number > 0 && number.to_string() == id)
+        }
+        Some((kind, _)) => kind == "shared",
+        None => key == SETTINGS || key == RULES,
+    }
+}
+
+impl Campaign {
+    /// Everything that `viewer` may see, at one moment. The GM's export imports to an exact copy.
+    pub fn export(&self, viewer: Who, out: &mut dyn Write) -> Result<()> {
+        let db = self.db.unchecked_transaction()?;
+        if viewer == Who::Gm {
+            return export_all(&db, out);
+        }
+        let State { table, edition } = State::load(&db)?.0;
+        let state = State { table: table.as_players_see_it(), edition };
+        let mut editions: BTreeSet<i64> = state.table.casts.values().map(|cast| cast.rules).chain([edition]).collect();
+        self.each_entry(viewer, |entry| {
+            editions.insert(entry.rules);
+            Ok(())
+        })?;
+        let mut writer = Writer::begin(&db, state, editions, BTreeMap::new(), out)?;
+        self.each_entry(viewer, |entry| writer.add(&Logged { entry, changes: None }))?;
+        writer.end()
+    }
+}
+
+/// The caller holds a transaction.
+pub(super) fn export_all(db: &Connection, out: &mut dyn Write) -> Result<()> {
+    let editions = db.prepare("SELECT id FROM edition")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let stamp = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, (row.get(1)?, row.get(2)?)));
+    let records =
+        db.prepare("SELECT key, version, head FROM record")?.query_map([], stamp)?.collect::<Result<_, _>>()?;
+    let mut writer = Writer::begin(db, State::load(db)?.0, editions, records, out)?;
+    let mut select = db.prepare("SELECT story, stands, changes FROM entry ORDER BY id")?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let changes = serde_json::from_str(&row.get::<_, String>(2)?)?;
+        writer.add(&Logged { entry: Entry::from_row(row)?, changes })?;
+    }
+    writer.end()
+}
+
+/// Writes the table indented, and then the log at one entry a line.
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    separator: &'static str,
+}
+
+impl<'a> Writer<'a> {
+    fn begin(
+        db: &Connection,
+        State { table, edition }: State,
+        editions: BTreeSet<i64>,
+        records: BTreeMap<String, (i64, i64)>,
+        out: &'a mut dyn Write,
+    ) -> Result<Writer<'a>> {
+        let in_lines = |edition: i64| {
+            let layers: Vec<Layer> = serde_json::from_str(&editions::text(db, edition)?)?;
+            let lines = |Layer { name, text }| Lines { name, lines: text.split('\n').map(Into::into).collect() };
+            Ok((edition, layers.into_iter().map(lines).collect()))
+        };
+        let head = json::indented(&Archive {
+            spellwright: Kind::Campaign,
+            format: FORMAT,
+            characters: table.characters,
+            casts: table.casts,
+            shared: table.shared,
+            settings: table.settings,
+            house_rules: edition,
+            editions: editions.into_iter().filter(|id| *id != BUILT_IN).map(in_lines).collect::<Result<_>>()?,
+            records,
+            log: Vec::new(),
+        })?;
+        write!(out, "{},\n  \"log\": [", head.strip_suffix("\n}").unwrap_or(&head)).map_err(unwritten)?;
+        Ok(Writer { out, separator: "" })
+    }
+
+    fn add(&mut self, logged: &Logged) -> Result<()> {
+        let separator = std::mem::replace(&mut self.separator, ",");
+        write!(self.out, "{separator}\n    {}", serde_json::to_string(logged)?).map_err(unwritten)
+    }
+
+    fn end(self) -> Result<()> {
+        writeln!(self.out, "\n  ]\n}}").map_err(unwritten)
+    }
+}

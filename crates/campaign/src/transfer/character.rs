@@ -1,0 +1,106 @@
+//! One character as JSON, to keep or to take to another campaign.
+
+use std::io::Write;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use spellwright_engine::Who;
+use spellwright_kit::{Character, Id, Scene, Until, refuse};
+
+use super::{
+    checks,
+    json::{self, FORMAT, Kind},
+    plan::{Plan, Work},
+};
+use crate::{Fault, Result, View};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Traveller {
+    spellwright: Kind,
+    format: u64,
+    character: Character,
+    /// Numbers mean nothing in another campaign, so an effect that lasts until a rest names a place
+    /// in this list, counting from 1. The character's own rest is 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<String>,
+}
+
+impl View {
+    /// The sheet with its items, effects and notes. An open cast stays behind.
+    pub fn export_character(&self, me: Id, out: &mut dyn Write) -> Result<()> {
+        let (mut character, mut others) = (self.scene.character(me)?.clone(), IndexSet::new());
+        if character.hidden && self.scene.actor != Who::Gm {
+            return Err(Fault::Forbidden("only the GM can export the GM's own characters".into()));
+        }
+        for effect in &mut character.effects {
+            if let Until::Rest(who) = &mut effect.until {
+                who.0 = if *who == me { 0 } else { others.insert_full(self.scene.name(*who)).0 as i64 + 1 };
+            }
+        }
+        let others = others.into_iter().collect();
+        json::write(&Traveller { spellwright: Kind::Character, format: FORMAT, character, others }, out)
+    }
+}
+
+pub(super) fn read(text: &str) -> Result<Traveller> {
+    let mut traveller: Traveller = json::parse(text)?;
+    json::check_text(text, "")?;
+    checks::character(&mut traveller.character, &spellwright_systems::rules())?;
+    Ok(traveller)
+}
+
+impl Traveller {
+    /// Puts the character on the table under `name`, over anyone of that name. Gives notes on what was adapted.
+    pub(super) fn arrive(&self, scene: &mut Scene, name: &str) -> Result<(Id, Vec<String>)> {
+        // A sample that has been imported is somebody's, and must outlive the other samples.
+        let mut character = Character { name: name.into(), sample: false, ..self.character.clone() };
+        let me = scene.table.find(name).or_else(|_| scene.add(character.clone()))?;
+        if scene.table.casts.contains_key(&me) {
+            refuse!("{name} is in the middle of a cast; finish it first, or import them under another name");
+        }
+        let mut notes = Vec::new();
+        for effect in &mut character.effects {
+            let Until::Rest(Id(place)) = effect.until else { continue };
+            let other = || scene.table.find(self.others.get(usize::try_from(place).ok()? - 1)?).ok();
+            effect.until = if place == 0 { Until::Rest(me) } else { other().map_or(Until::Ended, Until::Rest) };
+            if effect.until == Until::Ended {
+                notes.push(format!("Whoever cast {} is not here, so it lasts until someone ends it.", effect.name));
+            }
+        }
+        *scene.character_mut(me)? = character;
+        scene.sheet_view(me)?;
+        Ok((me, notes))
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.character.name
+    }
+}
+
+/// A sheet as lines of text, to say how two differ.
+fn lines(scene: &Scene, me: Id) -> Result<IndexSet<String>> {
+    let drawn: Vec<String> = scene.sheet_view(me)?.widgets.iter().map(ToString::to_string).collect();
+    Ok(drawn.iter().flat_map(|widget| widget.lines()).map(|line| line.trim().to_owned()).collect())
+}
+
+pub(super) fn plan(mut scene: Scene, file: &str, traveller: std::sync::Arc<Traveller>, name: &str) -> Result<Plan> {
+    checks::name(name)?;
+    let there = scene.table.find(name).ok();
+    let over = there.map(|id| scene.character(id).cloned()).transpose()?;
+    let before = there.map(|id| lines(&scene, id)).transpose()?.unwrap_or_default();
+    let (me, notes) = traveller.arrive(&mut scene, name)?;
+    let (after, now) = (lines(&scene, me)?, scene.character(me)?);
+    let gone = before.difference(&after).map(|line| format!("− {line}"));
+    let changes = gone.chain(after.difference(&before).map(|line| format!("+ {line}"))).collect();
+    let summary = match &over {
+        Some(old) if *old == (Character { sample: old.sample, ..now.clone() }) => {
+            return Ok(Plan::idle(format!("{name} is already here, just as in {file}."), notes));
+        }
+        Some(_) => format!("{name}'s sheet is replaced by the one in {file}."),
+        None => format!("{name} joins the table from {file} ({}).", scene.game_of(me)?.info().title),
+    };
+    let overwrites = over.as_ref().map(|old| format!("the sheet of {}", old.name));
+    let work = Work::Arrive { traveller, name: name.into(), over: over.map(Box::new) };
+    Ok(Plan { summary, changes, notes, overwrites, work })
+}

@@ -1,0 +1,132 @@
+//! Writing entries into the campaign's house rules, beside whatever the GM has written there.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use spellwright_kit::{Layer, Refusal, Rules, names, refuse, words};
+use toml_edit::{DocumentMut, Item, Key, Table, Value, ser::ValueSerializer};
+
+use super::plan::{Plan, Work};
+use crate::{Result, editions};
+
+/// The comment on an entry that a later import may update without asking.
+const MARK: &str = "# imported";
+
+/// A draft of the house rules.
+pub(super) struct House {
+    built_in: Rules,
+    /// As they are before the draft.
+    pub(super) rules: Rules,
+    document: DocumentMut,
+    /// For each section that has been written to, how it spells each folded name.
+    spellings: HashMap<Vec<String>, HashMap<String, String>>,
+    pub(super) changes: Vec<String>,
+    pub(super) notes: Vec<String>,
+    /// Entries that someone wrote, and the draft replaces.
+    overwritten: Vec<String>,
+}
+
+impl House {
+    pub(super) fn open(built_in: &Rules, rules: Rules) -> Result<House> {
+        let document = editions::saved_layer(&rules).edit(|document| Ok(std::mem::take(document)))?;
+        let (spellings, changes, notes, overwritten) = Default::default();
+        Ok(House { built_in: built_in.clone(), rules, document, spellings, changes, notes, overwritten })
+    }
+
+    /// Makes `name` in `section` come to `wanted`, by writing how that differs from the built-in one.
+    /// Each entry takes constant time and one line.
+    pub(super) fn put(&mut self, section: &[&str], name: &str, wanted: &toml::Table, imported: bool) -> Result<()> {
+        let built_in = self.built_in.value(section).and_then(|entries| entries.get(name));
+        let built_in = built_in.and_then(toml::Value::as_table).cloned().unwrap_or_default();
+        let differing = wanted.iter().filter(|(key, value)| built_in.get(*key) != Some(value));
+        let removed = built_in.keys().filter(|key| !wanted.contains_key(*key)).map(|key| (key.clone(), false.into()));
+        let mut entry: toml::Table =
+            differing.map(|(key, value)| (key.clone(), value.clone())).chain(removed).collect();
+        // Whose it is follows from its having been changed.
+        entry.remove("source");
+        let mut value = entry.serialize(ValueSerializer::new()).map_err(|fault| Refusal::new(fault.to_string()))?;
+        one_row_a_line(&mut value);
+        value.decor_mut().set_suffix(if imported { format!(" {MARK}") } else { String::new() });
+
+        let table = open_section(&mut self.document, section)?;
+        let spellings = self.spellings.entry(section.iter().map(|key| (*key).into()).collect());
+        let spellings =
+            spellings.or_insert_with(|| table.iter().map(|(key, _)| (names::fold(key), key.into())).collect());
+        let spelt = spellings.get(&names::fold(name)).map_or(name, String::as_str);
+        let is_marked = |old: Item| old.as_value()?.decor().suffix()?.as_str().map(|after| after.trim() == MARK);
+        let mut key = Key::new(spelt);
+        comment_above(table, spelt).into_iter().for_each(|comment| key.leaf_decor_mut().set_prefix(comment));
+        if table.insert_formatted(&key, value.into()).is_some_and(|old| is_marked(old) != Some(true)) {
+            self.overwritten.push(name.into());
+        }
+        Ok(())
+    }
+
+    /// The rules under the draft, which must load.
+    pub(super) fn drafted(&self) -> Result<Rules> {
+        Ok(self.built_in.with([Layer { name: "the house rules with it".into(), text: self.document.to_string() }])?)
+    }
+
+    pub(super) fn plan(self, summary: String) -> Result<Plan> {
+        if self.changes.is_empty() {
+            return Ok(Plan::idle(summary, self.notes));
+        }
+        let (before, after) = (editions::saved_layer(&self.rules), editions::saved_layer(&self.drafted()?));
+        let overwrites = (!self.overwritten.is_empty())
+            .then(|| format!("your own house rules for {}", super::first_few(&self.overwritten)));
+        Ok(Plan { summary, changes: self.changes, notes: self.notes, overwrites, work: Work::Rules { before, after } })
+    }
+}
+
+fn comment_above(table: &Table, key: &str) -> Option<String> {
+    let (key, item) = table.get_key_value(key)?;
+    let above = item.as_table().map_or(key.leaf_decor(), Table::decor).prefix()?.as_str()?;
+    above.contains('#').then(|| above.into())
+}
+
+fn one_row_a_line(entry: &mut Value) {
+    let values = entry.as_inline_table_mut().into_iter().flat_map(|entry| entry.iter_mut());
+    for rows in
+        values.filter_map(|(_, value)| value.as_array_mut()).filter(|rows| rows.iter().any(Value::is_inline_table))
+    {
+        rows.iter_mut().for_each(|row| row.decor_mut().set_prefix("\n  "));
+        rows.set_trailing("\n");
+    }
+}
+
+/// The table at a path. One that was written inline is given a header, so that its lines can hold comments.
+fn open_section<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Result<&'a mut Table> {
+    let mut table = document.as_table_mut();
+    for key in path {
+        let spelt =
+            table.iter().map(|(spelt, _)| spelt).find(|spelt| names::same(spelt, key)).unwrap_or(key).to_owned();
+        if !table.contains_table(&spelt) {
+            let comment = comment_above(table, &spelt);
+            let Ok(mut inner) = table.remove(&spelt).map_or_else(|| Ok(Table::new()), Item::into_table) else {
+                refuse!("the house rules switch `{}` off; take that line out of them first", path.join("."))
+            };
+            inner.set_implicit(comment.is_none());
+            comment.into_iter().for_each(|comment| inner.decor_mut().set_prefix(comment));
+            table.insert(&spelt, inner.into());
+        }
+        table = table[&spelt].as_table_mut().expect("it has just been made a table");
+    }
+    Ok(table)
+}
+
+/// `3 new, 1 changed and 20 unchanged`.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) new: usize,
+    pub(super) changed: usize,
+    pub(super) same: usize,
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let counts = [(self.new, "new"), (self.changed, "changed"), (self.same, "unchanged")].into_iter();
+        let parts =
+            counts.filter(|(count, _)| *count > 0).map(|(n, how)| format!("{} {how}", words::thousands(n as u64)));
+        out.write_str(&words::all(&parts.collect::<Vec<_>>()))
+    }
+}

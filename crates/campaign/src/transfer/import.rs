@@ -1,0 +1,175 @@
+//! Reading a file of any kind that we know, and planning its import.
+
+use std::{borrow::Cow, io::Read, sync::Arc};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use spellwright_engine::Who;
+use spellwright_kit::{Refusal, Rules, Scene, limits, refuse, words};
+
+use super::{
+    character::{self, Traveller},
+    house::House,
+    json::{self, Kind},
+    lists::{self, Grid},
+    plan::Plan,
+    restore::{self, Checked},
+    tables::{self, Found},
+};
+use crate::{Actor, Campaign, Fault, Result, records::State};
+
+const LARGEST_EXPORT: usize = 1_000_000_000;
+/// An export says what it is within this many bytes.
+const LABEL: usize = 200;
+
+/// A file that has been read, but not yet set against a campaign.
+pub struct Import {
+    file: String,
+    content: Content,
+}
+
+enum Content {
+    Campaign(Arc<Checked>),
+    Character(Arc<Traveller>),
+    Tables(Vec<Found>),
+    Lists(Vec<Grid>),
+}
+
+/// What a file cannot say for itself.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    /// The list that a spreadsheet is, or the system's table that a roll table replaces.
+    pub into: Option<String>,
+    /// The one roll table or worksheet to take.
+    pub only: Option<String>,
+    /// Another name for a character or a roll table.
+    pub name: Option<String>,
+}
+
+impl Import {
+    /// The kind of file is told from what it holds. `file` is only what to call it.
+    pub fn read(file: &str, from: impl Read) -> Result<Import> {
+        let file = words::excerpt(file);
+        match bytes(from).and_then(|bytes| content(&bytes)) {
+            Ok(content) => Ok(Import { file, content }),
+            Err(fault) => Err(naming(&file, fault)),
+        }
+    }
+
+    /// The most bytes that a file which starts so may have. Only a campaign's export may be large.
+    pub fn limit(start: &[u8]) -> usize {
+        let label = decode(&start[..start.len().min(LABEL)]).replace(char::is_whitespace, "");
+        if label.contains(r#""spellwright":"campaign""#) { LARGEST_EXPORT } else { limits::IMPORTED_FILE }
+    }
+
+    /// What [`Choices::into`] can be.
+    pub fn places(&self, rules: &Rules) -> Vec<String> {
+        match self.content {
+            Content::Tables(_) => tables::replaceable(rules),
+            Content::Lists(_) => lists::lists(rules).iter().map(|list| list.key.into()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What [`Choices::only`] can be.
+    pub fn parts(&self) -> Vec<&str> {
+        match &self.content {
+            Content::Tables(found) => found.iter().map(|table| table.name.as_str()).collect(),
+            Content::Lists(grids) => grids.iter().map(|grid| grid.name.as_str()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it takes [`Choices::name`].
+    pub fn can_be_renamed(&self) -> bool {
+        matches!(self.content, Content::Character(_) | Content::Tables(_))
+    }
+}
+
+fn naming(file: &str, fault: Fault) -> Fault {
+    match fault {
+        Fault::Refused(why) => Refusal { message: format!("cannot import {file}: {why}"), ..why }.into(),
+        other => other,
+    }
+}
+
+/// Reads no further than one byte past the limit.
+fn bytes(mut from: impl Read) -> Result<Vec<u8>> {
+    let (mut bytes, unread) = (Vec::new(), |error: std::io::Error| Refusal::new(error.to_string()));
+    from.by_ref().take(LABEL as u64).read_to_end(&mut bytes).map_err(unread)?;
+    let limit = Import::limit(&bytes);
+    from.take((limit + 1 - bytes.len()) as u64).read_to_end(&mut bytes).map_err(unread)?;
+    if bytes.len() > limit {
+        let fix = if limit == LARGEST_EXPORT { "copy the campaign file instead" } else { "split it up" };
+        refuse!("it is past the limit of {} MB; {fix}", limit / 1_000_000);
+    }
+    Ok(bytes)
+}
+
+/// A byte-order mark, if there is one, overrules the guess.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+fn content(bytes: &[u8]) -> Result<Content> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => return Ok(Content::Lists(lists::read_workbook(bytes)?)),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => refuse!("it is an old or locked Office file; save it as xlsx or CSV"),
+        _ if bytes.starts_with(b"SQLite format") => {
+            refuse!("it is a database, not an export; open a campaign file with --campaign, and `export` it")
+        }
+        _ => {}
+    }
+    // JSON is Unicode, and guessing at a long export would take longer than importing it.
+    let (text, _, mangled) = encoding_rs::UTF_8.decode(bytes);
+    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
+    if start.starts_with('{') || start == "[{" {
+        let kind = json::kind(&text)?;
+        if mangled {
+            refuse!("it is not UTF-8 text, which JSON must be; save it as UTF-8");
+        }
+        return Ok(match kind {
+            Some(Kind::Campaign) => Content::Campaign(restore::read(&text)?.into()),
+            Some(Kind::Character) => Content::Character(character::read(&text)?.into()),
+            None => Content::Tables(tables::read(&json::parse(&text)?)?),
+        });
+    }
+    match if mangled { decode(bytes) } else { text } {
+        _ if start.is_empty() => refuse!("it is empty"),
+        text if text.contains('\0') => {
+            refuse!("it is not a kind of file that Spellwright reads; give an export, a spreadsheet or a roll table")
+        }
+        text => Ok(Content::Lists(vec![lists::read_text(&text)?])),
+    }
+}
+
+impl Campaign {
+    /// Works out what an import would do, and changes nothing.
+    pub fn plan(&self, actor: &Actor, import: &Import, choices: &Choices) -> Result<Plan> {
+        actor.must_be_gm("import")?;
+        self.plan_content(import, choices).map_err(|fault| naming(&import.file, fault))
+    }
+
+    fn plan_content(&self, import: &Import, choices: &Choices) -> Result<Plan> {
+        if import.parts().is_empty() && (choices.into.is_some() || choices.only.is_some()) {
+            refuse!("an export comes in whole; leave out `into` and `only`");
+        }
+        if !import.can_be_renamed() && choices.name.is_some() {
+            refuse!("only a character or a roll table can come in under another name");
+        }
+        let db = self.db.unchecked_transaction()?;
+        let (state, file) = (State::load(&db)?.0, &import.file);
+        let house = || House::open(&self.editions.built_in, self.editions.load(&db, state.edition)?);
+        match &import.content {
+            Content::Campaign(checked) => restore::plan(&db, &state, file, checked.clone()),
+            Content::Tables(found) => tables::plan(house()?, file, found, choices),
+            Content::Lists(grids) => lists::plan(house()?, file, grids, choices),
+            Content::Character(traveller) => {
+                let scene: Scene = state.scene(&db, &self.editions, Who::Gm, [0; 32])?;
+                let name = choices.name.as_deref().map_or(traveller.name(), str::trim);
+                character::plan(scene, file, traveller.clone(), name)
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What our own JSON files share: a kind and a format version, and faults that name their line.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, error::Category};
+use spellwright_kit::{Refusal, Result, refuse};
+
+use super::unwritten;
+
+/// The version of the exports that this build writes.
+pub(super) const FORMAT: u64 = 1;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    Campaign,
+    Character,
+}
+
+/// The kind of export that this is, or `None` for another program's JSON.
+pub(super) fn kind(text: &str) -> Result<Option<Kind>> {
+    #[derive(Deserialize)]
+    struct Label {
+        spellwright: Option<Value>,
+        format: Option<Value>,
+    }
+    if text.trim_start().starts_with('[') {
+        return Ok(None);
+    }
+    let Label { spellwright: Some(kind), format } = parse(text)? else { return Ok(None) };
+    match (Kind::deserialize(kind), format.and_then(|format| format.as_u64())) {
+        (_, Some(format)) if format > FORMAT => {
+            refuse!("it is in format {format}, from a newer Spellwright; this one reads up to {FORMAT}, so upgrade it")
+        }
+        (Ok(kind), Some(1..)) => Ok(Some(kind)),
+        _ => refuse!("its `spellwright` and `format` lines have been changed; export it again"),
+    }
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|fault| {
+        let (line, why) = (fault.line(), fault.to_string().replace(char::is_control, " "));
+        Refusal::new(match fault.classify() {
+            Category::Eof => format!("it is cut short at line {line}; copy or export it again"),
+            Category::Data => format!("it does not hold what it should ({why}); mend that line, or export it again"),
+            _ => format!("it is not sound JSON ({why}); mend that line, or export it again"),
+        })
+    })
+}
+
+/// Refuses JSON whose strings could steer a terminal, outside the part `except`.
+pub(super) fn check_text(json: &str, except: &str) -> Result<()> {
+    let skipped = json.find(except).map_or(0..0, |at| at..at + except.len());
+    let mut letters = json.char_indices().filter(|(at, _)| !skipped.contains(at));
+    while let Some((at, letter)) = letters.next() {
+        let meant = match (letter == '\\').then(|| letters.next()).flatten() {
+            Some((_, 'b')) => Some('\u{8}'),
+            Some((_, 'u')) => {
+                json.get(at + 2..at + 6).and_then(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?))
+            }
+            _ => Some(letter),
+        };
+        if meant.is_some_and(|meant| meant.is_control() && !meant.is_whitespace()) {
+            refuse!("line {} holds a control character; remove it", json[..at].split('\n').count());
+        }
+    }
+    Ok(())
+}
+
+/// Indented throughout: by way of a `Value`, since a sheet is kept as raw JSON.
+pub(super) fn indented(value: &impl Serialize) -> crate::Result<String> {
+    Ok(serde_json::to_string_pretty(&serde_json::to_value(value)?)?)
+}
+
+pub(super) fn write(value: &impl Serialize, out: &mut dyn Write) -> crate::Result<()> {
+    writeln!(out, "{}", indented(value)?).map_err(unwritten)
+}

@@ -1,0 +1,101 @@
+//! Finding the row of headings, and which list they belong to.
+
+use std::collections::{HashMap, HashSet};
+
+use spellwright_kit::{Kind, List, Result, names, refuse, words};
+
+use super::grid::{Grid, Row};
+
+/// The headings are among this many rows at the top.
+const SEARCHED: usize = 50;
+pub(super) const NAME: &str = "name";
+/// Written for people to read, and passed over on the way back in.
+pub(super) const ASIDES: [&str; 2] = ["Source", "In short"];
+
+/// `Damage (L/N):` is `damage`.
+fn plain(heading: &str) -> String {
+    let heading = heading.split(['(', '[']).next().unwrap_or_default();
+    names::fold(heading.trim_matches(|c: char| !c.is_alphanumeric())).replace([' ', '.'], "")
+}
+
+/// The field that each heading means.
+fn meanings(list: &List) -> HashMap<String, &str> {
+    let for_name = [NAME, "title", list.one, list.key, &format!("{} name", list.one)].map(|it| (plain(it), NAME));
+    let columns = list.columns.iter();
+    let others = columns.flat_map(|column| column.headings().map(|it| (plain(it), column.field().name.as_str())));
+    others.chain(for_name).collect()
+}
+
+/// The line near the top that names the most columns of any list.
+pub(super) fn likely_line(text: &str) -> &str {
+    let lists = super::lists(&spellwright_systems::rules());
+    let known: HashSet<String> = lists.iter().flat_map(|list| meanings(list).into_keys()).collect();
+    let named = |line: &&str| {
+        let cells = line.split(|c: char| c.is_ascii_punctuation() || c == '\t');
+        cells.map(plain).filter(|cell| known.contains(cell)).collect::<HashSet<_>>().len()
+    };
+    let lines = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphabetic));
+    let lines: Vec<&str> = lines.take(SEARCHED).filter(|line| line.len() < 10_000).collect();
+    lines.into_iter().rev().max_by_key(named).unwrap_or_default()
+}
+
+pub(super) struct Header<'a> {
+    pub(super) list: &'a List,
+    /// Its place among the grid's rows.
+    pub(super) at: usize,
+    /// The field in each column that has a heading, if the list has such a field.
+    pub(super) fields: HashMap<usize, Option<&'a str>>,
+    pub(super) ignored: Vec<String>,
+}
+
+impl<'a> Header<'a> {
+    fn of(list: &'a List, meanings: &HashMap<String, &'a str>, at: usize, row: &Row) -> Header<'a> {
+        let mut header = Header { list, at, fields: HashMap::new(), ignored: Vec::new() };
+        for (column, heading) in row.cells.iter().filter_map(|(column, cell)| Some((*column, cell.as_ref().ok()?))) {
+            let field = meanings.get(&plain(heading)).copied();
+            header.fields.insert(column, field);
+            if field.is_none() && !ASIDES.iter().any(|aside| names::same(aside, heading)) {
+                header.ignored.push(format!("`{}`", words::excerpt(heading)));
+            }
+        }
+        header
+    }
+
+    /// How many of the list's fields it names; 0 without the name.
+    fn score(&self) -> usize {
+        let named: HashSet<&str> = self.fields.values().flatten().copied().collect();
+        if named.contains(NAME) { named.len() } else { 0 }
+    }
+
+    /// `None` if no row reads as headings, or they plainly belong to another list than `wanted`.
+    pub(super) fn find(grid: &Grid, lists: &'a [List], wanted: Option<&str>) -> Result<Option<Header<'a>>> {
+        let best = |list: &'a List| {
+            let (meanings, rows) = (meanings(list), grid.rows.iter().enumerate().take(SEARCHED));
+            rows.rev().map(|(at, row)| Header::of(list, &meanings, at, row)).max_by_key(Header::score)
+        };
+        let mut found: Vec<Header<'a>> = lists.iter().filter_map(best).filter(|header| header.score() > 1).collect();
+        let top = found.iter().map(Header::score).max();
+        found.retain(|header| match wanted {
+            Some(wanted) => header.list.key == wanted && (Some(header.score()) == top || grid.name.is_empty()),
+            None => Some(header.score()) == top,
+        });
+        if found.len() > 1 {
+            let kinds: Vec<&str> = found.iter().map(|header| header.list.key).collect();
+            refuse!("its columns could be those of {}; say which with `into`", words::either(&kinds));
+        }
+        found.pop().map(Header::without_twins).transpose()
+    }
+
+    /// Two columns of words, such as Range and Area, are joined. Two of anything else would be a guess.
+    fn without_twins(self) -> Result<Header<'a>> {
+        let is_words = |name: &str| {
+            let mut fields = self.list.columns.iter().map(|column| column.field());
+            fields.any(|it| it.name == name && matches!(it.kind, Kind::Text { .. } | Kind::Note | Kind::Several { .. }))
+        };
+        let mut seen = HashSet::new();
+        match self.fields.values().flatten().find(|field| !seen.insert(**field) && !is_words(field)) {
+            Some(field) => refuse!("two of its columns both give the `{field}`; remove or rename one"),
+            None => Ok(self),
+        }
+    }
+}

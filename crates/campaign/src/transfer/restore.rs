@@ -1,0 +1,198 @@
+//! Checking an exported campaign, and putting it in place.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use rusqlite::{Connection, TransactionBehavior};
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+use spellwright_engine::Who;
+use spellwright_kit::{Id, Refusal, Rules, Saved, Scene, Table, Until, names, refuse, words};
+
+use super::{
+    archive::{self, Archive, Lines, is_record},
+    checks, json,
+    plan::{Plan, Work, moved_on},
+};
+use crate::{
+    Campaign, Result,
+    act::MOST_CHARACTERS,
+    editions::BUILT_IN,
+    log,
+    records::{self, State},
+    seats, write_output,
+};
+
+/// An export that has passed every check.
+pub(super) struct Checked {
+    archive: Archive,
+    state: State,
+}
+
+pub(super) fn read(text: &str) -> Result<Checked> {
+    #[derive(Deserialize)]
+    struct Part<'a> {
+        #[serde(borrow)]
+        editions: &'a RawValue,
+    }
+    let mut archive: Archive = json::parse(text)?;
+    // House rules have a check of their own, which lets their comments be.
+    json::check_text(text, json::parse::<Part<'_>>(text)?.editions.get())?;
+    let built_in = spellwright_systems::rules();
+    let state = State { table: table(&mut archive, &built_in)?, edition: archive.house_rules };
+    check_history(&archive)?;
+    check_rules(&archive, &state, &built_in)?;
+    Ok(Checked { archive, state })
+}
+
+/// The table as this version would save it, however the file was indented.
+fn table(archive: &mut Archive, rules: &Rules) -> Result<Table> {
+    let mut table = Table {
+        characters: std::mem::take(&mut archive.characters),
+        casts: std::mem::take(&mut archive.casts),
+        settings: archive.settings,
+        ..Table::default()
+    };
+    if table.characters.len() > MOST_CHARACTERS {
+        refuse!("it is past the limit of {MOST_CHARACTERS} characters");
+    }
+    let mut taken = HashMap::new();
+    for (id, character) in &mut table.characters {
+        checks::character(character, rules)?;
+        if !is_record(&records::character_key(id)) {
+            refuse!("{} cannot have the number {}; characters count from 1", character.name, id.0);
+        }
+        if let Some(twin) = taken.insert(names::fold(&character.name), character.name.clone()) {
+            refuse!("it has two characters called {twin}; rename one");
+        }
+    }
+    // An effect can outlast its caster, and must not then pass to a newcomer with their number.
+    let effects = table.characters.values().flat_map(|character| &character.effects);
+    for key in effects.filter_map(|effect| if let Until::Rest(id) = effect.until { Some(id) } else { None }) {
+        if !table.characters.contains_key(&key) {
+            archive.records.entry(records::character_key(key)).or_default();
+        }
+    }
+    for (id, cast) in &mut table.casts {
+        if !table.characters.contains_key(id) {
+            refuse!("it has an open cast for character {}, who is missing; take it out of `casts`", id.0);
+        }
+        for saved in [&mut cast.particulars, &mut cast.state] {
+            let value: Value = saved.open()?;
+            checks::numbers(&value)
+                .map_err(|why| Refusal::new(format!("the open cast of character {}: {why}", id.0)))?;
+            *saved = Saved::of(&value);
+        }
+    }
+    for (system, shared) in &archive.shared {
+        let game = rules.game(system)?;
+        table.shared.insert(game.info().key.into(), game.check_shared(shared)?);
+    }
+    Ok(table)
+}
+
+fn check_history(archive: &Archive) -> Result<()> {
+    let mut latest = 0;
+    for entry in archive.log.iter().map(|logged| &logged.entry) {
+        if !(latest + 1..=i32::MAX.into()).contains(&entry.id) {
+            refuse!("entry {} of its log is out of order; export it again", entry.id);
+        }
+        if entry.rules != BUILT_IN && !archive.editions.contains_key(&entry.rules) {
+            refuse!("entry {} of its log names house rules that are missing; export it again", entry.id);
+        }
+        latest = entry.id;
+    }
+    let fits = |version: i64, head: i64| (0..=latest).contains(&version) && (0..=version).contains(&head);
+    match archive.records.iter().find(|(key, (version, head))| !is_record(key) || !fits(*version, *head)) {
+        Some((key, _)) => refuse!("its record `{}` does not fit its log; export it again", words::excerpt(key)),
+        None => Ok(()),
+    }
+}
+
+/// Every edition must load, since undo can bring any of them back.
+fn check_rules(archive: &Archive, state: &State, built_in: &Rules) -> Result<()> {
+    let needed: Vec<i64> = state.table.casts.values().map(|cast| cast.rules).chain([state.edition]).collect();
+    let mut scene = Scene::new(state.table.clone(), built_in.clone(), Who::Gm, [0; 32]);
+    scene.earlier_rules.push(built_in.clone());
+    for (edition, layers) in &archive.editions {
+        if !(1..=i32::MAX.into()).contains(edition) {
+            refuse!("it has house rules numbered {edition}, but editions count from 1");
+        }
+        let mut rules = built_in.with(layers.iter().map(Lines::layer))?;
+        rules.edition = *edition;
+        scene.earlier_rules.extend(needed.contains(edition).then_some(rules));
+    }
+    // The last is the one in force.
+    for edition in needed {
+        match scene.earlier_rules.iter().find(|rules| rules.edition == edition) {
+            Some(rules) => scene.rules = rules.clone(),
+            None => refuse!("edition {edition} of its house rules is missing; export it again"),
+        }
+    }
+    Ok(checks::casts(&scene).map_err(|why| Refusal::new(format!("{why}; take it out of `casts` in the file")))?)
+}
+
+fn contents(table: &Table, entries: i64) -> String {
+    let entries = words::count(entries, "log entry", "log entries");
+    format!("{} and {entries}", words::count(table.characters.len() as i64, "character", "characters"))
+}
+
+pub(super) fn plan(db: &Connection, now: &State, file: &str, checked: std::sync::Arc<Checked>) -> Result<Plan> {
+    let (table, latest) = (&checked.state.table, log::latest(db)?);
+    let summary = format!("The campaign in {file}: {}.", contents(table, checked.archive.log.len() as i64));
+    let mut changes: Vec<String> = table.characters.values().map(|character| format!("+ {}", character.name)).collect();
+    changes.extend(now.table.characters.values().map(|character| format!("− {}, as they are now", character.name)));
+    changes.extend((checked.state.edition != BUILT_IN).then(|| "+ its house rules".into()));
+    let is_partial = checked.archive.log.iter().any(|logged| logged.changes.is_none());
+    let notes =
+        is_partial.then(|| "It is a player's copy: the GM's secrets are missing, and its log cannot be undone.");
+    let entries = db.query_row("SELECT count(*) FROM entry", [], |row| row.get(0))?;
+    let overwrites = (entries > 0 || !now.table.characters.is_empty())
+        .then(|| format!("this whole campaign, with its {}", contents(&now.table, entries)));
+    let notes = notes.into_iter().map(Into::into).collect();
+    Ok(Plan { summary, changes, notes, overwrites, work: Work::Restore { checked, latest } })
+}
+
+impl Campaign {
+    /// Adds no entry, so that the copy is exact. Gives the file in which what was here is kept.
+    pub(super) fn restore(&mut self, checked: &Checked, latest: i64) -> Result<Option<PathBuf>> {
+        let path = self.db.path().filter(|path| !path.is_empty()).map(str::to_owned);
+        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if log::latest(&db)? != latest {
+            return Err(moved_on());
+        }
+        let (old, owners) = (State::load(&db)?.0.table, seats::owners(&db)?);
+        let copy = path.filter(|_| latest > 0 || !old.characters.is_empty()).and_then(|path| {
+            (1..).map(|number| PathBuf::from(format!("{path}.replaced-{number}.json"))).find(|copy| !copy.exists())
+        });
+        if let Some(copy) = &copy {
+            write_output(copy, |out| archive::export_all(&db, out))?;
+        }
+        db.execute_batch("DELETE FROM record; DELETE FROM entry; DELETE FROM edition; DELETE FROM owner")?;
+        fill(&db, checked)?;
+        // Going back to an earlier export leaves the players in their seats.
+        let heir = |id: Id| checked.state.table.find(&old.characters.get(&id)?.name).ok();
+        for (character, seat) in owners.into_iter().filter_map(|(id, seat)| Some((heir(id)?, seat))) {
+            seats::set_owner(&db, character, Some(seat))?;
+        }
+        db.commit()?;
+        Ok(copy)
+    }
+}
+
+fn fill(db: &Connection, Checked { archive, state }: &Checked) -> Result<()> {
+    State { table: Table::default(), edition: BUILT_IN }.save(state, db, 0)?;
+    for (key, (version, head)) in &archive.records {
+        // These two are there at their defaults once they have been changed and changed back.
+        let value = match key.as_str() {
+            records::SETTINGS => serde_json::to_value(state.table.settings)?,
+            records::RULES => state.edition.into(),
+            _ => records::read(db, key)?.0,
+        };
+        records::write(db, key, &value, *version, *head)?;
+    }
+    for (edition, layers) in &archive.editions {
+        let layers = serde_json::to_string(&layers.iter().map(Lines::layer).collect::<Vec<_>>())?;
+        db.execute("INSERT INTO edition VALUES (?1, ?2)", (edition, layers))?;
+    }
+    archive.log.iter().try_for_each(|logged| logged.entry.insert(db, 0, None, &logged.changes))
+}

@@ -1,0 +1,109 @@
+//! Lists in xlsx and ods, written here from their XML.
+
+use std::io::{Cursor, Write};
+
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{lists::house_rules, *};
+
+fn zipped(parts: &[(String, String)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Each worksheet's name and the XML of its rows.
+fn xlsx(sheets: &[(&str, String)]) -> Vec<u8> {
+    let (mut listed, mut links, mut parts) = (String::new(), String::new(), Vec::new());
+    let link = |id: &str, kind: &str, target: &str| {
+        let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+        format!(r#"<Relationship Id="{id}" Type="{kinds}/{kind}" Target="{target}"/>"#)
+    };
+    for (n, (name, rows)) in (1..).zip(sheets) {
+        listed += &format!(r#"<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>"#);
+        links += &link(&format!("r{n}"), "worksheet", &format!("worksheets/{n}.xml"));
+        parts.push((format!("xl/worksheets/{n}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+    }
+    let root = link("r", "officeDocument", "xl/workbook.xml");
+    parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
+    parts.push(("xl/workbook.xml".into(), format!("<workbook><sheets>{listed}</sheets></workbook>")));
+    parts.push(("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")));
+    zipped(&parts)
+}
+
+/// Rows are separated by `;` and cells by `,`. They begin at B3.
+fn xlsx_rows(table: &str) -> String {
+    let row = |(n, row): (u32, &str)| {
+        let cell = |(column, text): (char, &str)| match text {
+            "#REF!" => format!(r#"<c r="{column}{n}" t="e"><v>{text}</v></c>"#),
+            _ if text.parse::<f64>().is_ok() => format!(r#"<c r="{column}{n}"><v>{text}</v></c>"#),
+            _ => format!(r#"<c r="{column}{n}" t="inlineStr"><is><t>{text}</t></is></c>"#),
+        };
+        format!(r#"<row r="{n}">{}</row>"#, ('B'..).zip(row.split(',')).map(cell).collect::<String>())
+    };
+    (3..).zip(table.split(';')).map(row).collect()
+}
+
+fn ods(rows: &str) -> Vec<u8> {
+    let content = format!(
+        r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="One">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
+    );
+    let parts = [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ];
+    zipped(&parts.map(|(name, text)| (name.into(), text.into())))
+}
+
+fn ods_row(cells: &str, repeats: u32) -> String {
+    let cell =
+        |text| format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#);
+    let cells: String = cells.split_terminator(',').map(cell).collect();
+    let padding = r#"<table:table-cell table:number-columns-repeated="16000"/>"#;
+    format!(r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}{padding}</table:table-row>"#)
+}
+
+#[test]
+fn a_workbook_gives_the_same_list_as_csv() {
+    let expected = house_rules("Name,Total,Damage\nEmber,3,4L\n");
+    assert_eq!(house_rules(xlsx(&[("One", xlsx_rows("Our list;Name,Total,Damage;Ember,3,4L"))])), expected);
+    // LibreOffice pads a sheet to its full size with repeats.
+    assert_eq!(
+        house_rules(ods(&[ods_row("Name,Total,Damage", 1), ods_row("Ember,3,4L", 1), ods_row("", 1_048_000)].concat())),
+        expected
+    );
+}
+
+#[test]
+fn each_worksheet_goes_to_its_own_list() {
+    let sheets =
+        [("Read me", "Hello"), ("Warding", "Spell,Total;Shell,4"), ("Rites", "Name,Difficulty,Complexity;Hex,3,9")];
+    let file = xlsx(&sheets.map(|(name, table)| (name, xlsx_rows(table))));
+    let plan = import(&mut empty(), &file);
+    assert_eq!(plan.summary, "Rituals from file: 1 new. Spells from file: 1 new.");
+    assert!(plan.changes[0].starts_with("+ Shell: Warding, Total 4") && plan.notes[0].contains("Read me"));
+    let only = Choices { only: Some("rites".into()), ..Choices::default() };
+    assert_eq!(import_as(&mut empty(), &file, &only).summary, "Rituals from file: 1 new.");
+}
+
+#[test]
+fn a_broken_cell_or_file_is_named() {
+    let file = xlsx(&[("One", xlsx_rows("Name,Total,Notes;Ember,3,#REF!"))]);
+    assert_refused(&file, "row 4: `does` holds the error #REF!");
+    assert_refused(&file[..file.len() / 2], "cut short");
+    assert_refused(zipped(&[("letter.txt".into(), "Hello".into())]), "not a workbook");
+}
+
+#[test]
+fn a_small_workbook_cannot_become_a_huge_one() {
+    let wide =
+        ods_row("a", 1_000_000).replace("office:value-type", r#"table:number-columns-repeated="90" office:value-type"#);
+    assert_refused(ods(&wide), "limit of 200 MB");
+    assert_refused(ods(&ods_row(&"long ".repeat(2_000), 1_000_000)), "limit of 200 MB");
+    let corner = r#"<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>"#;
+    assert_refused(xlsx(&[("One", xlsx_rows("Name,Total") + corner)]), "limit of 1000 columns");
+}
