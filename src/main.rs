@@ -46,15 +46,17 @@ fn main() -> ExitCode {
         Command::Play(command) => play::run(command, &flags, &context),
         Command::Completions { shell } => completions(shell),
         Command::Lab(command) => lab::run(command, &context),
-        Command::Transfer(command) => transfer::run(command, &context),
+        Command::Transfer(command) => transfer::run(command, &flags, &context),
     };
     outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }
 
 /// A form's flags are known only once the campaign is open, so they are set aside until then.
 fn parse() -> (Cli, FormFlags) {
-    let (known, flags) = FormFlags::set_aside(std::env::args_os(), &Cli::command(), play::TAKE_FORMS);
+    let (known, flags) =
+        FormFlags::set_aside(std::env::args_os(), &Cli::command(), &[play::TAKE_FORMS, &["add"]].concat());
     match Cli::try_parse_from(&known) {
+        Ok(cli @ Cli { command: Some(Command::Transfer(_)), .. }) => (cli, flags),
         Ok(cli) if !flags.help || matches!(&cli.command, Some(Command::Play(play)) if play.names_a_form()) => {
             (cli, flags)
         }

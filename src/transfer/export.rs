@@ -1,0 +1,76 @@
+//! `export`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use jiff::tz::TimeZone;
+use spellwright_campaign::transfer::{export_list, export_table, find_list, lists};
+use spellwright_engine::Who;
+use spellwright_kit::{refuse, words};
+
+use super::{campaign_or_none, save};
+use crate::context::Context;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// The file to write, or - for standard output. With no flag it gets the whole campaign, or the log if it ends in .md
+    file: PathBuf,
+    /// One character, as JSON
+    #[arg(long, value_name = "NAME", group = "what")]
+    character: Option<String>,
+    /// The log, as Markdown
+    #[arg(long, group = "what")]
+    log: bool,
+    /// The spells or rituals in force, as CSV
+    #[arg(long, value_name = "LIST", group = "what")]
+    list: Option<String>,
+    /// A CSV file to start a list of spells or rituals from
+    #[arg(long, value_name = "LIST", group = "what")]
+    template: Option<String>,
+    /// A roll table, for Foundry
+    #[arg(long, value_name = "NAME", group = "what")]
+    table: Option<String>,
+    /// Only what the players may see, as the log is by default
+    #[arg(long)]
+    players: bool,
+    /// Put the GM's secrets in the log
+    #[arg(long, conflicts_with = "players")]
+    secrets: bool,
+}
+
+pub(super) fn run(options: &Options, context: &Context) -> Result<()> {
+    let Options { file, character, log, list, template, table, players, secrets } = options;
+    let viewer = if *players { Who::Player } else { Who::Gm };
+    let rules = || anyhow::Ok(campaign_or_none(context)?.view(viewer)?.scene.rules);
+    if let Some(wanted) = list.as_ref().or(template.as_ref()) {
+        let rules = rules()?;
+        let list = find_list(&rules, wanted)?;
+        let remark = "Edit it in any spreadsheet, and `import` it.";
+        return save(file, remark, |out| export_list(&rules, &list, template.is_some(), out));
+    }
+    if let Some(name) = table {
+        let rules = rules()?;
+        return save(file, "In Foundry, choose Import Data on a roll table.", |out| export_table(&rules, name, out));
+    }
+    let campaign = context.open()?;
+    if let Some(name) = character {
+        let view = campaign.view(viewer)?;
+        let me = view.scene.table.find(name)?;
+        let remark = if view.scene.table.casts.contains_key(&me) { "Their open cast is not in it." } else { "" };
+        return save(file, remark, |out| view.export_character(me, out));
+    }
+    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if *log || ["md", "markdown"].contains(&ending.as_str()) {
+        let (viewer, remark) = if *secrets { (Who::Gm, SECRETS) } else { (Who::Player, NO_SECRETS) };
+        return save(file, remark, |out| campaign.export_log(viewer, &TimeZone::system(), out));
+    }
+    if ["csv", "tsv", "xlsx", "ods"].contains(&ending.as_str()) {
+        let flags: Vec<String> = lists(&rules()?).iter().map(|list| format!("--list {}", list.key)).collect();
+        refuse!("a campaign is exported as JSON; for a list as CSV, add {}", words::either(&flags));
+    }
+    save(file, if *players { NO_SECRETS } else { SECRETS }, |out| campaign.export(viewer, out))
+}
+
+const SECRETS: &str = "It holds everything, the GM's secrets too.";
+const NO_SECRETS: &str = "It holds only what the players may see.";
