@@ -24,7 +24,8 @@ pub(super) fn any(
     how: &How,
 ) -> Result<()> {
     let (scene, me) = sitting.scene_with(name)?;
-    let typed = name.map_or(vec!["table"], |name| vec!["do", name]);
+    let name = me.map(|me| scene.name(me));
+    let typed = name.as_deref().map_or(vec!["table"], |name| vec!["do", name]);
     let Some(action) = action else {
         flags.read(&Form::new("", []), &[&typed[..], &["ACTION"]].concat())?;
         return list(sitting, &scene, me, &typed, how.json());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use spellwright_kit::{Advice, CastView, Form, Id, Move, OptionView, Scene, names, refuse};
+use spellwright_kit::{Advice, CastView, Deed, Form, Id, Move, OptionView, Scene, names, refuse};
 
 use super::{
     How, Sitting, actions, prompt,
@@ -15,10 +15,10 @@ use crate::terminal::{BOLD, DIM, FormFlags, Page, ask::Depth, paint, print_json}
 pub(crate) struct Resume {
     name: String,
     /// Answer the decision, by an option's name or number
-    #[arg(long, value_name = "OPTION", group = "move", allow_negative_numbers = true)]
+    #[arg(long, value_name = "OPTION", group = "move", conflicts_with = "odds", allow_negative_numbers = true)]
     choose: Option<String>,
     /// Make the roll that is due
-    #[arg(long, group = "move")]
+    #[arg(long, group = "move", conflicts_with = "odds")]
     roll: bool,
     /// Send one of the cast's events, such as an interruption or a ruling
     #[arg(long, value_name = "ID", group = "move")]
@@ -79,11 +79,10 @@ pub(super) fn resume(sitting: &mut Sitting<'_>, resume: &Resume, flags: &FormFla
         None if how.moves_on() || how.rolling.odds || is_over => Move::Continue,
         None => return follow(sitting, me, None, how),
     };
-    let deed = how.deed(Some(me), what);
     if how.rolling.odds {
-        return send::show_odds(&scene, &spellwright_kit::Deed { pace: Default::default(), ..deed }, how.json());
+        return send::show_odds(&scene, &Deed::new(Some(me), what), how.json());
     }
-    let entry = sitting.act(&deed.into()).map_err(|error| send::in_flags(error, &[]))?;
+    let entry = sitting.act(&how.deed(Some(me), what).into()).map_err(|error| send::in_flags(error, &[]))?;
     follow(sitting, me, Some(&entry.into()), how)
 }
 
@@ -137,7 +136,7 @@ pub(super) fn outlook(option: &OptionView, advice: Option<&Advice>) -> (bool, St
 }
 
 pub(super) fn legend(advice: &Advice) -> String {
-    format!("★ is best for the goal \"{}\" ({})", advice.goal, advice.formula)
+    format!("★ is best for the goal \"{}\"", advice.goal)
 }
 
 pub(super) fn progress(page: &mut Page, name: &str, view: &CastView) {
@@ -157,7 +156,7 @@ fn standing(page: &mut Page, sitting: &Sitting<'_>, scene: &Scene, me: Id, goal:
     };
     page.rows("", view.options.iter().map(row));
     match &advice {
-        Some(advice) => _ = page.line(paint(DIM, format!("{}.", legend(advice)))),
+        Some(advice) => _ = page.line(paint(DIM, legend(advice) + ".")),
         None => scene.forecast(me, &send::table_budget())?.iter().for_each(|odds| send::tell_odds(page, odds)),
     }
     let mut hint = |purpose: &str, flags: &[&str]| {

@@ -7,6 +7,7 @@ use clap::Args;
 use jiff::{civil::Date, tz::TimeZone};
 use spellwright_campaign::{Entry, Fault, Page as Which, Undo};
 use spellwright_engine::Who;
+use spellwright_kit::{Id, Line};
 
 use super::{Sitting, send::Sent};
 use crate::terminal::{DIM, Page, paint};
@@ -102,13 +103,16 @@ fn draw(page: &mut Page, entry: &Entry, zone: &TimeZone, day: &mut Option<Date>)
     let marks = [(entry.undone, "undone"), (entry.secret, "secret")].into_iter().filter(|(holds, _)| *holds);
     let marks: String = marks.map(|(_, mark)| format!("[{mark}] ")).collect();
     for line in &entry.lines {
-        let line = spellwright_kit::Line { text: format!("{marks}{}", line.text), ..line.clone() };
+        let line = Line { text: format!("{marks}{}", line.text), ..line.clone() };
         page.said(&std::mem::replace(&mut start, indent.clone()), &line);
     }
 }
 
 pub(super) fn undo(sitting: &mut Sitting<'_>, name: Option<&str>, json: bool) -> Result<()> {
     let character = if name.is_some() { sitting.scene_with(name)?.1 } else { None };
-    let undo = Undo { character, ..Undo::default() };
-    Sent::from(sitting.write(|campaign, gm| campaign.undo(gm, &undo))?).print(json)
+    Sent::from(take_back(sitting, character)?).print(json)
+}
+
+pub(super) fn take_back(sitting: &mut Sitting<'_>, character: Option<Id>) -> Result<Entry> {
+    sitting.write(|campaign, gm| campaign.undo(gm, &Undo { character, ..Undo::default() }))
 }

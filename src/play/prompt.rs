@@ -1,12 +1,12 @@
 //! A cast played at the prompt. Each step is saved as it is made, so leaving loses nothing.
 
 use anyhow::Result;
-use spellwright_campaign::{Actor, Fault, Request, Undo, View};
+use spellwright_campaign::{Entry, Fault, Request};
 use spellwright_engine::Who;
 use spellwright_kit::{Advice, CastView, Deed, Form, Id, Input, Move, Pace, Pick};
 
 use super::{
-    How, Sitting, actions, cast,
+    How, Sitting, actions, cast, log,
     send::{self, Sending, Sent},
     sheet,
 };
@@ -15,10 +15,10 @@ use crate::terminal::{
     ask::{self, Depth, Reply},
 };
 
-#[derive(Clone)]
 enum Step {
     Make(Move, Pace),
-    RealDice(String),
+    /// With real dice, if there are any.
+    Roll(Option<String>),
     Event(Form),
     ChangeGoal,
     Undo,
@@ -47,18 +47,26 @@ pub(super) fn play(sitting: &mut Sitting<'_>, me: Id, how: &How, resumed: bool) 
             Err(error) if ask::is_cancel(&error) => Step::Leave,
             step => step?,
         };
+        show_odds = matches!(step, Step::Event(_));
+        // The version on show goes with each step, so an answer never lands on a question that has moved on.
+        let version = Some(table.version(Some(me)));
+        let mut make = |deed: Deed| send::act_or_waive(sitting, Request { version, ..deed.into() });
+        let told = |entry: Entry| Some(Sent::from(entry));
         let outcome = match step {
+            Step::Make(what, pace) => make(Deed { pace, ..how.deed(Some(me), what) }).map(told),
+            Step::Roll(dice) => make(Deed { rolled: Vec::from_iter(dice), ..how.deed(Some(me), Move::Roll) }).map(told),
+            Step::Event(form) => {
+                let sending = Sending { scene, me: Some(me), form: &form, is_event: true, version, how: &how };
+                sending.send(sitting, Input::new(), Depth::Whole)
+            }
+            Step::Undo => log::take_back(sitting, Some(me)).map(told),
+            Step::ChangeGoal => {
+                let goals: Vec<Pick> = view.goals.iter().map(Pick::from).collect();
+                ask::one("Aim to:", "", &goals, 0).inspect(|at| goal = Some(view.goals[*at].clone())).map(|_| None)
+            }
             Step::Leave => {
                 let resume = sitting.context.command_line(&["resume", &scene.name(me)]);
                 return Ok(page.line("").hint("The cast is saved. To go on", &resume).print()?);
-            }
-            Step::ChangeGoal => {
-                let goals: Vec<Pick> = view.goals.iter().map(Pick::from).collect();
-                ask::one("Aim to:", "", &goals, 0).map(|at| goal = Some(view.goals[at].clone()))
-            }
-            step => {
-                show_odds = matches!(step, Step::Event(_));
-                take(sitting, &table, me, step, &how)
             }
         };
         match outcome {
@@ -66,7 +74,7 @@ pub(super) fn play(sitting: &mut Sitting<'_>, me: Id, how: &How, resumed: bool) 
             Err(error) if send::refusal(&error).is_some() || matches!(error.downcast_ref(), Some(Fault::Stale(_))) => {
                 ask::complain(&error.to_string())?;
             }
-            outcome => outcome?,
+            outcome => outcome?.iter().try_for_each(|sent| sent.print(false))?,
         }
     }
 }
@@ -90,9 +98,9 @@ fn menu(view: &CastView, advice: Option<&Advice>) -> Vec<(Pick, Step)> {
     offer(view.can_roll_on, "Roll on until something matters", Step::Make(Move::Continue, Pace::RollOn));
     offer(true, "Finish by plain play", Step::Make(Move::Continue, Pace::Auto));
     offer(advice.is_some_and(|advice| advice.goals.len() > 1), "Change the goal", Step::ChangeGoal);
-    others.into_iter().map(event).for_each(|(label, step)| offer(true, &label, step));
     offer(true, "Undo the last step", Step::Undo);
     offer(true, "Leave it open", Step::Leave);
+    others.into_iter().map(event).for_each(|(label, step)| offer(true, &label, step));
     menu
 }
 
@@ -105,31 +113,10 @@ fn next_step(view: &CastView, advice: Option<&Advice>) -> Result<Step> {
         let plain = view.options.iter().position(|option| option.plain).unwrap_or(0);
         return Ok(steps.swap_remove(ask::one(&question, &legend.unwrap_or_default(), &picks, plain)?));
     };
-    let help = [format!("Enter rolls, ↑↓ picks; for real dice, type {}", roll.hint)].into_iter().chain(legend);
-    let help = help.collect::<Vec<_>>().join(". ");
-    Ok(match ask::text_or_one(&question, &help, &picks, &format!("Roll {}", roll.pool))? {
+    let help = [format!("Enter rolls {}, and ↑↓ picks. For real dice, type {}", roll.pool, roll.hint)];
+    let help = help.into_iter().chain(legend).collect::<Vec<_>>().join(". ");
+    Ok(match ask::dice_or_one(&question, &help, &picks)? {
         Reply::Picked(at) => steps.swap_remove(at),
-        Reply::Typed(dice) if dice.is_empty() => Step::Make(Move::Roll, Pace::Step),
-        Reply::Typed(dice) => Step::RealDice(dice),
+        Reply::Dice(dice) => Step::Roll(dice),
     })
-}
-
-/// The version on show goes with each step, so an answer never lands on a question that has moved on.
-fn take(sitting: &mut Sitting<'_>, table: &View, me: Id, step: Step, how: &How) -> Result<()> {
-    let version = Some(table.version(Some(me)));
-    let mut make = |deed: Deed| send::act_or_waive(sitting, Request { version, ..deed.into() }).map(Sent::from);
-    let sent = match step {
-        Step::Make(what, pace) => make(Deed { pace, ..how.deed(Some(me), what) })?,
-        Step::RealDice(dice) => make(Deed { rolled: vec![dice], ..how.deed(Some(me), Move::Roll) })?,
-        Step::Event(form) => {
-            let sending = Sending { scene: &table.scene, me: Some(me), form: &form, is_event: true, version, how };
-            let Some(sent) = sending.send(sitting, Input::new(), Depth::Whole)? else { return Ok(()) };
-            sent
-        }
-        Step::Undo | Step::ChangeGoal | Step::Leave => {
-            let undo = Undo { character: Some(me), ..Undo::default() };
-            sitting.write(|campaign, gm: &Actor| campaign.undo(gm, &undo))?.into()
-        }
-    };
-    sent.print(false)
 }

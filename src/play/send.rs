@@ -194,8 +194,8 @@ fn real_dice(forecast: Option<Forecast>) -> Result<Option<String>> {
     let mut page = Page::new();
     forecast.iter().for_each(|forecast| tell_odds(&mut page, forecast));
     page.print()?;
-    Ok(match ask::text_or_one("Dice:", "Enter rolls; or type what your own dice show", &[], "Roll")? {
-        Reply::Typed(dice) if !dice.is_empty() => Some(dice),
-        _ => None,
+    Ok(match ask::dice_or_one("Roll:", "Enter rolls; or type what your own dice show", &[])? {
+        Reply::Dice(dice) => dice,
+        Reply::Picked(_) => None,
     })
 }

@@ -8,7 +8,9 @@ use spellwright_kit::{Field, Form, Input, Kind, Pick, names, words};
 
 use super::{BOLD, Page, paint};
 
-const PAGE: usize = 14;
+const LONGEST_MENU: usize = 14;
+/// The question, its help, and a little of what led to it.
+const LINES_AROUND_A_MENU: usize = 10;
 
 /// Whether there is someone to answer, who can also see what is printed.
 pub(crate) fn is_possible() -> bool {
@@ -28,8 +30,33 @@ pub(crate) fn confirm(question: &str, default: bool) -> Result<bool> {
     Ok(Confirm::new(question).with_default(default).prompt()?)
 }
 
+/// The columns and rows that a prompt may fill.
+fn room() -> (usize, usize) {
+    terminal_size::terminal_size().map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()))
+}
+
+/// Breaks lines between words, where the prompt itself would break them at the edge.
+fn wrapped(text: &str, indent: &str) -> String {
+    textwrap::fill(text, textwrap::Options::new(room().0.saturating_sub(7).max(20)).subsequent_indent(indent))
+}
+
 fn shown(pick: &Pick) -> String {
-    if pick.help.is_empty() { pick.value.clone() } else { format!("{} — {}", pick.value, pick.help) }
+    wrapped(
+        &if pick.help.is_empty() { pick.value.clone() } else { format!("{} — {}", pick.value, pick.help) },
+        "      ",
+    )
+}
+
+/// As many picks as surely fit, since a menu taller than the window cannot be redrawn.
+fn page_size(picks: &[Pick]) -> usize {
+    let mut heights: Vec<usize> = picks.iter().map(|pick| shown(pick).lines().count()).collect();
+    heights.sort_by_key(|height| std::cmp::Reverse(*height));
+    let mut left = Some(room().1.saturating_sub(LINES_AROUND_A_MENU));
+    let fits = |height: &&usize| {
+        left = left.and_then(|left| left.checked_sub(**height));
+        left.is_some()
+    };
+    heights.iter().take_while(fits).count().clamp(1, LONGEST_MENU)
 }
 
 /// Scores for a menu's filter: a match in the name comes before one in the help.
@@ -41,10 +68,10 @@ fn likeness(typed: &str, pick: &Pick) -> Option<i64> {
 
 /// One of `picks`, by its place.
 pub(crate) fn one(question: &str, help: &str, picks: &[Pick], start: usize) -> Result<usize> {
-    let help = if help.is_empty() { "↑↓ and Enter, or type to search" } else { help };
+    let help = &wrapped(if help.is_empty() { "↑↓ and Enter, or type to search" } else { help }, " ");
     let picked = Select::new(question, picks.iter().map(shown).collect())
         .with_help_message(help)
-        .with_page_size(PAGE)
+        .with_page_size(page_size(picks))
         .with_starting_cursor(start)
         .with_scorer(&|typed, _, _, at| Some(likeness(typed, &picks[at])? * picks.len() as i64 - at as i64))
         .with_formatter(&|picked| picks[picked.index].value.clone())
@@ -55,12 +82,13 @@ pub(crate) fn one(question: &str, help: &str, picks: &[Pick], start: usize) -> R
 pub(crate) enum Reply {
     /// A place among the picks.
     Picked(usize),
-    /// Anything else, which may be nothing.
-    Typed(String),
+    /// Real dice, or none for the program to roll.
+    Dice(Option<String>),
 }
 
 /// Free text above a menu, so that real dice need no extra key. A pick's first word also picks it.
-pub(crate) fn text_or_one(question: &str, help: &str, picks: &[Pick], if_empty: &str) -> Result<Reply> {
+pub(crate) fn dice_or_one(question: &str, help: &str, picks: &[Pick]) -> Result<Reply> {
+    let help = &wrapped(help, " ");
     let offered = picks.to_vec();
     let suggest = move |typed: &str| {
         let is_search = |pick: &&Pick| typed.is_empty() || names::fold(&pick.value).starts_with(&names::fold(typed));
@@ -72,11 +100,11 @@ pub(crate) fn text_or_one(question: &str, help: &str, picks: &[Pick], if_empty: 
     };
     let echo = |typed: &str| match find(typed) {
         Some(at) => picks[at].value.clone(),
-        None => if typed.trim().is_empty() { if_empty } else { typed }.to_owned(),
+        None => if typed.trim().is_empty() { "roll" } else { typed }.to_owned(),
     };
-    let prompt = Text::new(question).with_help_message(help).with_page_size(PAGE).with_formatter(&echo);
-    let typed = prompt.with_placeholder(if_empty).with_autocomplete(suggest).prompt()?;
-    Ok(find(&typed).map_or_else(|| Reply::Typed(typed.trim().into()), Reply::Picked))
+    let prompt = Text::new(question).with_help_message(help).with_page_size(page_size(picks)).with_formatter(&echo);
+    let typed = prompt.with_placeholder("(Enter, or your dice)").with_autocomplete(suggest).prompt()?;
+    Ok(find(&typed).map_or_else(|| Reply::Dice(Some(typed).filter(|dice| !dice.trim().is_empty())), Reply::Picked))
 }
 
 /// How much of a form is asked for.
@@ -185,7 +213,7 @@ fn several(field: &Field, question: &str, now: &str, options: &[Pick]) -> Result
     let picked = MultiSelect::new(question, options.iter().map(shown).collect())
         .with_default(&ticked)
         .with_help_message(help.trim_end())
-        .with_page_size(PAGE)
+        .with_page_size(page_size(options))
         .with_keep_filter(false)
         .with_formatter(&|picked| values(&mut picked.iter().map(|pick| pick.index)).join(", "))
         .raw_prompt()?;

@@ -72,7 +72,7 @@ impl FormFlags {
             .no_binary_name(true)
             .override_usage(format!("spellwright {} [FLAGS]", typed.join(" ")))
             .about(about.trim().to_owned())
-            .after_help(format!("`spellwright help {}` lists the flags that every {0} takes.", typed[0]))
+            .after_help(format!("`spellwright help {}` lists the other flags.", typed[0]))
             .args(form.fields.iter().map(argument));
         let words = if self.help { &["--help".into()] } else { self.words.as_slice() };
         let found = command.try_get_matches_from(words)?;
@@ -142,7 +142,7 @@ pub(crate) fn naming_flags(mut refusal: Refusal, fields: &[Field]) -> Refusal {
         refusal.message = format!("{flag}: {}", refusal.message);
     }
     if refusal.waivable {
-        refusal.message += ". The GM can allow it with --waive";
+        refusal.message += "\nThe GM can allow it with --waive.";
     }
     refusal
 }

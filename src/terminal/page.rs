@@ -67,7 +67,7 @@ impl Page {
 
     /// One empty line, unless there is one already or nothing above.
     pub(crate) fn gap(&mut self) -> &mut Page {
-        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+        if !matches!(self.text.as_str(), "" | "\n") && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
         self
