@@ -54,6 +54,11 @@ impl Format {
     }
 }
 
+/// Sets what stands between backticks as code.
+pub(crate) fn prose(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
 impl From<Finding> for Exhibit {
     fn from(finding: Finding) -> Exhibit {
         Exhibit { table: finding.chart.as_ref().map(Figures::of).unwrap_or_default(), finding }
@@ -99,9 +104,9 @@ impl Exhibit {
         html! {
             section.exhibit {
                 h2 { (title) }
-                @for sentence in sentences { p { (sentence) } }
+                @for sentence in sentences { p { (prose(sentence)) } }
                 @if let Some(chart) = chart { (chart::figure(chart)) }
-                p.basis { (basis) }
+                p.basis { (prose(basis)) }
                 (table)
             }
         }

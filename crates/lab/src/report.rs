@@ -5,7 +5,7 @@ use serde::Serialize;
 use spellwright_engine::Budget;
 use spellwright_kit::{Info, Result, Rule, Rules, Source, names, words};
 
-use crate::{Exhibit, STYLE, answers::house_rules};
+use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose};
 
 /// A spell list can bring thousands; the rest are counted.
 const MOST_HOUSE_RULES: usize = 60;
@@ -93,7 +93,7 @@ impl Report {
                             @for Addition { rule, except } in listed {
                                 li {
                                     code { (short(rule)) }
-                                    @if !rule.note.is_empty() { ": " (rule.note) }
+                                    @if !rule.note.is_empty() { ": " (prose(&rule.note)) }
                                     @if !except.is_empty() { " (The author's: " (words::all(except).replace('"', "")) ".)" }
                                 }
                             }

@@ -81,7 +81,8 @@ fn description(chart: &Chart) -> String {
 fn label(value: f64, chart: &Chart) -> String {
     match value {
         _ if value.is_nan() => String::new(),
-        _ if value < -1e-9 => format!("−{}", label(-value, chart)),
+        -0.0095..-1e-9 if chart.is_chance => "≈0".into(),
+        _ if value < -1e-9 => format!("−{}", label(-value, chart).trim_start_matches('>')),
         _ if !chart.is_chance || value.is_infinite() => words::figure(value),
         1e-12..0.0095 => "<1%".into(),
         0.9905..0.999_999_999_999 => ">99%".into(),

@@ -80,11 +80,11 @@ impl Dice {
         }
         let line = |test: &Test| {
             let luck = test.luck.map_or_else(|| "too few to say".into(), Cell::Chance);
-            vec![(&test.name).into(), test.rolls.to_string().into(), (&test.result).into(), luck]
+            vec![(&test.name).into(), test.rolls.to_string().into(), luck, (&test.result).into()]
         };
-        let basis = "Rolls as logged, whatever the play. The last column estimates how often fair dice stray this far: by \
+        let basis = "Rolls as logged, whatever the play. “By luck” estimates how often fair dice stray this far: by \
                      the normal curve for high or low results, and by the chi-squared test for faces.";
-        let headings = ["Dice", "Rolls", "Result", "By luck"].map(String::from).into();
+        let headings = ["Dice", "Rolls", "By luck", "Result"].map(String::from).into();
         Exhibit {
             finding: Finding {
                 title: "Do the dice look fair?".into(),
@@ -105,7 +105,7 @@ impl Dice {
         let (whose, faces) = enough.max_by_key(|(whose, faces)| (*whose == WHOSE[1], total(faces)))?;
         let fair = words::figure(f64::from(total(faces)) / faces.len() as f64);
         Some(Chart {
-            title: format!("{whose} d{}: each face would average {fair} on a fair die", faces.len()),
+            title: format!("{whose} d{}: a fair die would show each face about {fair} times", faces.len()),
             shape: Shape::Bars,
             x_label: "Face".into(),
             y_label: "Times seen".into(),
@@ -123,7 +123,12 @@ impl Rolls {
         let high_or_low = (self.count > 0).then(|| Test {
             name: format!("{whose} dice"),
             rolls: self.count,
-            result: if lean < 0.0 { "on the low side" } else { "on the high side" }.into(),
+            result: match lean {
+                ..-1.96 => "running low",
+                1.96.. => "running high",
+                _ => "no clear lean",
+            }
+            .into(),
             luck: (self.count >= FEWEST_ROLLS).then(|| (2.0 * Normal::standard().sf(lean.abs())).max(1e-18)),
         });
         let evenness = |(sides, faces): (&usize, &Vec<u32>)| {

@@ -52,7 +52,7 @@ impl Casts {
             .iter()
             .filter_map(|about| Some((*about, self.measures.get(about.name).filter(happens)?)))
             .collect();
-        let (mut rows, mut unusual, mut unjudged) = (Vec::new(), Vec::new(), 0);
+        let (mut rows, mut unusual, mut notable, mut unjudged) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for (about, pairs) in &measured {
             let (seen, expected) = pairs.iter().fold((0.0, 0.0), |sum, pair| (sum.0 + pair.0, sum.1 + pair.1));
             let judged = if about.is_chance { Some(judge_chances(pairs, seen)) } else { judge_counts(pairs, expected) };
@@ -61,6 +61,8 @@ impl Casts {
                 Some(Judgement { low, high, luck }) => {
                     if is_unusual(luck, measured.len()) {
                         unusual.push(format!("{} ({seen} against {})", what.name(), words::figure(expected)));
+                    } else if is_unusual(luck, 1) {
+                        notable.push(what.name());
                     }
                     (format!("{} to {}", words::figure(low), words::figure(high)), luck)
                 }
@@ -89,6 +91,13 @@ impl Casts {
                 words::all(some)
             ),
         }];
+        if !notable.is_empty() {
+            sentences.push(format!(
+                "Worth watching: {}. With {} measures in view, luck does this too often to call it a finding.",
+                words::all(&notable),
+                measured.len()
+            ));
+        }
         if unjudged > 0 {
             sentences.push(format!("A count is judged once it has {FEWEST_FOR_COUNTS} casts."));
         }
@@ -97,7 +106,7 @@ impl Casts {
             sentences.push(format!("Left out, as too large to forecast at the table: {casts}."));
         }
         let basis = "Totals over the casts. Expected totals are exact, for plain play from each cast's own sheets and \
-                     rules. Luck stays within the usual range 19 times in 20, and the last column is how often it strays \
+                     rules. Luck stays within the usual range 19 times in 20, and “By luck” is how often it strays \
                      this far. Those two are exact for yes-or-no outcomes, and estimates for counts.";
         let headings = ["Measure", "Seen", "Expected", "Usual range", "By luck"].map(String::from).into();
         Exhibit {
