@@ -32,7 +32,7 @@ enum Command {
     #[command(flatten)]
     Play(play::Command),
     #[command(flatten)]
-    Lab(lab::Command),
+    Lab(Box<lab::Command>),
     #[command(flatten)]
     Transfer(transfer::Command),
     /// Print the script that completes commands in your shell
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
         Command::Serve(options) => serve::run(&options, &context),
         Command::Play(command) => play::run(command, &flags, &context),
         Command::Completions { shell } => completions(shell),
-        Command::Lab(command) => lab::run(command, &context),
+        Command::Lab(command) => lab::run(*command, &context),
         Command::Transfer(command) => transfer::run(command, &flags, &context),
     };
     outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)

@@ -36,7 +36,7 @@ pub(crate) fn figure(chart: &Chart) -> Markup {
             figure.chart { figcaption { (chart.title) } (sized("wide", WIDE)) (sized("narrow", NARROW)) }
             @for names in overlaps(chart) { p.basis { "The lines for " (words::all(&names)) " lie on one another." } }
         } @else {
-            p { "There are too many figures to draw; shorten the ranges for a chart." }
+            p { "There are too many figures to draw, so they are only in the table." }
         }
     }
 }
