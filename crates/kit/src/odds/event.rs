@@ -7,7 +7,8 @@ use spellwright_engine::{About, Machine, Measure, Next, Pool, Tally, Watch, Who,
 use crate::{Refusal, Result, names, refuse, words};
 
 const MOST_CONDITIONS: usize = 4;
-const LARGEST_BOUND: i32 = 1_000_000;
+/// A cast that can loop needs states for every total up to the bound.
+const LARGEST_BOUND: i32 = 10_000;
 
 /// A measure ends between two values, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
