@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    ffi::OsString,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -33,6 +34,17 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    /// Where a repeated flag stands on both sides of a command's name, clap keeps only the later side.
+    pub(crate) fn check_none_dropped(&self, line: impl Iterator<Item = OsString>) -> Result<()> {
+        let words: Vec<OsString> = line.take_while(|word| word != "--").collect();
+        for (flag, kept) in [("--rules", self.rules.len()), ("--set", self.set.len())] {
+            if words.iter().filter(|word| word.to_string_lossy().split('=').next() == Some(flag)).count() > kept {
+                refuse!("{flag} is given both before and after the command's name; put every {flag} at the end");
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn path(&self) -> Result<PathBuf> {
         let default = || Some(choose_base_strategy().ok()?.data_dir().join("spellwright").join("campaign.spellwright"));
         self.campaign.clone().or_else(default).context("you have no data folder; name a file with --campaign")

@@ -41,6 +41,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let (Cli { context, command }, flags) = parse();
+    if let Err(error) = context.check_none_dropped(std::env::args_os()) {
+        return report(&error);
+    }
     let outcome = match command.unwrap_or_else(|| Command::Serve(serve::Options::default())) {
         Command::Serve(options) => serve::run(&options, &context),
         Command::Play(command) => play::run(command, &flags, &context),
