@@ -49,10 +49,11 @@ pub fn mean(about: About, mean: f64) -> String {
 
 /// `81% to finish`, `1.5 Burn`.
 pub fn measure(about: About, value: f64) -> String {
-    if value.is_finite() {
-        format!("{} {}", mean(about, value), about.label)
-    } else {
-        format!("endless {}", about.label)
+    match mean(about, value) {
+        _ if !value.is_finite() => format!("endless {}", about.label),
+        // Labels are plural, which suits 1.0 and not 1.
+        one if one == "1" && about.label.ends_with('s') => format!("1.0 {}", about.label),
+        mean => format!("{mean} {}", about.label),
     }
 }
 

@@ -63,7 +63,7 @@ fn figures<C: Cast>(means: &Means<C::Machine>) -> Vec<Figure> {
 }
 
 pub(super) fn forecast<C: Cast>(scene: &Scene, me: Id, budget: &Budget) -> Result<Option<Forecast>> {
-    let live = Live::<C>::load(scene, me)?;
+    let live = Live::<C>::load(scene, me)?.supposing();
     let means = Solver::new(&live.machine, None, budget).means(live.state).ok();
     Ok(means.map(|means| Forecast {
         headline: live.cast.headline(live.at(scene), &means),
@@ -73,7 +73,7 @@ pub(super) fn forecast<C: Cast>(scene: &Scene, me: Id, budget: &Budget) -> Resul
 }
 
 pub(super) fn advise<C: Cast>(scene: &Scene, me: Id, wanted: Option<&str>, budget: &Budget) -> Result<Option<Advice>> {
-    let live = Live::<C>::load(scene, me)?;
+    let live = Live::<C>::load(scene, me)?.supposing();
     let goals = live.cast.goals(scene);
     // A goal picked for another kind of cast falls back to this kind's first.
     let picked =

@@ -1,7 +1,7 @@
 //! Steps a stored cast, rebuilding its machine from the sheets each time.
 
 use indexmap::IndexMap;
-use spellwright_engine::{Budget, Machine, Next, Play, Solver, Who};
+use spellwright_engine::{Budget, Machine, Next, Play, Rolled, Solver, Who};
 
 use super::{Ask, At, Cast, Finished, OpenCast, Pace, State, Style, Turn, measures, prompt};
 use crate::{Id, Input, Line, Moment, Move, Result, Saved, Scene, Tone, names, refuse};
@@ -77,6 +77,12 @@ impl<C: Cast> Live<C> {
         Ok(Live { cast, machine, state, me, measures: open.measures.clone() })
     }
 
+    /// For odds and advice.
+    pub(super) fn supposing(mut self) -> Live<C> {
+        self.cast.suppose(&mut self.machine);
+        self
+    }
+
     pub(super) fn at<'a>(&'a self, scene: &'a Scene) -> At<'a, C> {
         At { scene, me: self.me, machine: &self.machine, state: self.state }
     }
@@ -133,12 +139,20 @@ impl<C: Cast> Live<C> {
         let pool = self.machine.pool(roll);
         // A player's real dice are never spent on the GM's roll.
         let kept = self.check_turn(scene).is_err().then(|| std::mem::take(&mut scene.real_dice));
-        let rolled = scene.roll(&pool)?;
+        let read = |tally| self.machine.read(roll, tally);
+        let tell = |scene: &Scene, rolled: &Rolled| self.cast.tell_roll(self.at(scene), rolled, read(rolled.tally));
+        let tally = if let Some(parts) = self.cast.screen(self.at(scene), roll) {
+            scene.roll_screened(&pool, &parts, |scene, rolled| {
+                (tell(scene, rolled), self.cast.tell_result(self.at(scene), rolled.tally, read(rolled.tally)))
+            })?
+        } else {
+            let rolled = scene.roll(&pool)?;
+            let tally = rolled.tally;
+            scene.say(tell(scene, &rolled).with(rolled));
+            tally
+        };
         scene.real_dice.extend(kept.into_iter().flatten());
-        let reading = self.machine.read(roll, rolled.tally);
-        let line = self.cast.tell_roll(self.at(scene), &rolled, reading);
-        scene.say(line.with(rolled));
-        self.turn(scene, Turn::Read(reading))
+        self.turn(scene, Turn::Read(read(tally)))
     }
 
     fn answer(&mut self, scene: &mut Scene, option: &str) -> Result<()> {
@@ -189,8 +203,9 @@ impl<C: Cast> Live<C> {
         let dice_wait = !scene.real_dice.is_empty();
         match self.machine.next(self.state) {
             Next::Decide(_) if !ask.waits && Play::at(self.state).options(&self.machine).len() <= 1 => true,
-            Next::Roll(roll) if self.machine.pool(roll).size() == 0 && for_gm => true,
+            // Skipping the wait for an empty pool would tell a player that it was empty.
             _ if for_gm && scene.actor != Who::Gm => !gm_is_wanted,
+            Next::Roll(roll) if self.machine.pool(roll).size() == 0 && for_gm => true,
             Next::Decide(_) => hurried || (for_gm && !gm_is_wanted) || (ask.style == Style::GoOn && dice_wait),
             _ => hurried || dice_wait || pace == Pace::Rolls,
         }

@@ -7,16 +7,17 @@ mod prompt;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use spellwright_engine::{Budget, Machine, Means, Measure, Rolled, Who};
+use spellwright_engine::{Budget, Machine, Means, Measure, Rolled, Tally, Who};
 
 pub use self::{
     advice::{Advice, Figure, Forecast, OptionAdvice},
     prompt::{CastView, OptionView, RollView},
 };
-use crate::{Filled, Form, Goals, Id, Line, Moment, Move, Refusal, Result, Saved, Scene, Widget, words};
+use crate::{Filled, Form, Goals, Id, Line, Moment, Move, Refusal, Result, Saved, Scene, Screened, Widget, words};
 
 type State<C> = <<C as Cast>::Machine as Machine>::State;
 type Choice<C> = <<C as Cast>::Machine as Machine>::Choice;
+type Roll<C> = <<C as Cast>::Machine as Machine>::Roll;
 type Reading<C> = <<C as Cast>::Machine as Machine>::Reading;
 type Fact<C> = <<C as Cast>::Machine as Machine>::Fact;
 
@@ -59,6 +60,16 @@ pub trait Cast: Serialize + DeserializeOwned + 'static {
     /// The dice, each modifier and the rule. `at` is the state before the roll.
     fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading<Self>) -> Line;
 
+    /// Splits a roll whose dice would give away a hidden sheet. Players must get the same answer as the GM.
+    fn screen(&self, _at: At<'_, Self>, _roll: Roll<Self>) -> Option<Screened> {
+        None
+    }
+
+    /// What players hear of such a roll, in place of [`Cast::tell_roll`].
+    fn tell_result(&self, _at: At<'_, Self>, _tally: Tally, _reading: Reading<Self>) -> Line {
+        "The GM rolls behind the screen.".into()
+    }
+
     /// Writes a step's fact on the sheets and in the log.
     fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact<Self>) -> Result<()>;
 
@@ -82,6 +93,9 @@ pub trait Cast: Serialize + DeserializeOwned + 'static {
     fn pass(&mut self, _scene: &mut Scene, _me: Id, _state: State<Self>, _moment: &Moment) -> Result<Turn<Self>> {
         Ok(Turn::Stay)
     }
+
+    /// Adds to the machine what odds and advice must suppose, and play must not.
+    fn suppose(&self, _machine: &mut Self::Machine) {}
 
     /// The goals that advice can aim for.
     fn goals(&self, scene: &Scene) -> Goals;

@@ -110,7 +110,11 @@ pub(super) fn view<C: Cast>(scene: &Scene, me: Id) -> Result<CastView> {
     let (at, done, waiting_for) = (live.at(scene), live.is_done(), live.waits_for(scene));
     let ask = if done { super::Ask::new("The cast is over.") } else { live.cast.ask(at) };
     let my_turn = waiting_for == Who::Player || scene.actor == Who::Gm;
-    let roll = live.due_roll(scene).filter(|_| my_turn).map(|roll| RollView::from(&live.machine.pool(roll)));
+    let roll = live.due_roll(scene).filter(|_| my_turn).map(|roll| {
+        let (whole, parts) = (live.machine.pool(roll), live.cast.screen(at, roll).filter(|_| scene.actor != Who::Gm));
+        let in_hand = RollView::from(parts.as_ref().map_or(&whole, |parts| &parts.open));
+        RollView { pool: scene.pool_name(&whole, parts), ..in_hand }
+    });
     let events = if done { Vec::new() } else { live.cast.events(at) };
     Ok(CastView {
         title: live.cast.title(),

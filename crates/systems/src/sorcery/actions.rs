@@ -68,7 +68,8 @@ fn check(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     if let Some(target) = against {
         extra.upgrades += sensed(scene, target, Gift::Defence)?;
     }
-    check::make(scene, me, filled.text("skill"), Difficulty::read(filled).unwrap_or_default(), extra).map(drop)
+    let difficulty = Difficulty::read(filled).unwrap_or_default();
+    check::make_against(scene, me, against, filled.text("skill"), difficulty, extra).map(drop)
 }
 
 fn recover_form(scene: &Scene, me: Id) -> Result<Form> {

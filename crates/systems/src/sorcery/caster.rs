@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Id, Result, Scene, limits, refuse, words};
+use spellwright_engine::Who;
+use spellwright_kit::{Id, Result, Scene, Widget, limits, refuse, words};
 
 use super::{Sorcery, dice::Check, marks, pack::Pack, path::Path, ritual::Design};
 
@@ -95,6 +96,13 @@ impl Caster {
             wounds: marks::on(scene, id, marks::WOUNDS),
             ..Caster::bystander(&scene.pack::<Sorcery>())
         })
+    }
+
+    /// Tells a player which of these people their odds know nothing about.
+    pub(super) fn supposed(scene: &Scene, people: impl Iterator<Item = Id>) -> Option<Widget> {
+        let unseen = people.filter(|id| scene.is_hidden(*id) && scene.actor != Who::Gm);
+        let names: Vec<String> = unseen.map(|id| scene.name(id)).collect();
+        (!names.is_empty()).then(|| Widget::text(format!("The odds assume ordinary folk for {}.", words::all(&names))))
     }
 
     pub(super) fn is_down(&self) -> bool {

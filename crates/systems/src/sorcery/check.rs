@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use spellwright_engine::{Budget, Machine, Measure, Next, Pool, Solver, Tally, Watch, Who, measures};
+use spellwright_engine::{Budget, Machine, Measure, Next, Pool, Rolled, Solver, Tally, Watch, Who, measures};
 use spellwright_kit::{Field, Filled, Id, Line, Ordinary, Result, Scene, Tone, words};
 
 use super::{
@@ -177,18 +177,40 @@ pub(super) fn from_sheet(scene: &Scene, id: Id, skill: &str, extra: Check) -> Ch
 
 /// Makes and tells a skill check, and gives its net successes.
 pub(super) fn make(scene: &mut Scene, id: Id, skill: &str, difficulty: Difficulty, extra: Check) -> Result<i32> {
+    make_against(scene, id, None, skill, difficulty, extra)
+}
+
+/// The same, where a `target`'s sheet may have had a part in `extra`.
+pub(super) fn make_against(
+    scene: &mut Scene,
+    id: Id,
+    target: Option<Id>,
+    skill: &str,
+    difficulty: Difficulty,
+    extra: Check,
+) -> Result<i32> {
     let pack = scene.pack::<Sorcery>();
     let check = from_sheet(scene, id, skill, Check { difficulty: difficulty.dice(), ..extra });
     let pool = pack.dice.pool(check.dice().within_limit()?);
     if scene.actor == Who::Gm || !scene.is_hidden(id) {
         scene.foresee(|budget| odds(&pool, budget));
     }
-    let rolled = scene.roll(&pool)?;
-    let (tally, (tone, verdict)) = (rolled.tally, verdict(rolled.tally));
     let working =
         [vec![skill_working(&pack, skill, check), difficulty.to_string()], check.modifiers()].concat().join(", ");
     let (name, skill) = (scene.name(id), skill_name(skill));
-    let text = format!("{name} checks {skill} with {pool} ({working}): {}, so {verdict}.", dice::tell(&rolled));
-    scene.say_about(id, Line::new(tone, text).with(rolled));
-    Ok(tally[SUCCESSES])
+    let line = |tally: Tally, dice: String| {
+        let (tone, verdict) = verdict(tally);
+        Line::new(tone, format!("{name} checks {skill} {dice}, so {verdict}."))
+    };
+    let tell =
+        |rolled: &Rolled| line(rolled.tally, format!("with {} ({working}): {}", rolled.pool, dice::tell(rolled)));
+    if scene.hides_from(id, target) {
+        let parts = pack.dice.screen(check.dice(), &dice::AGAINST);
+        let result = |tally| line(tally, format!("against the GM's dice: {}", dice::net(tally)));
+        return Ok(scene.roll_screened(&pool, &parts, |_, rolled| (tell(rolled), result(rolled.tally)))?[SUCCESSES]);
+    }
+    let rolled = scene.roll_for(id, &pool)?;
+    let successes = rolled.tally[SUCCESSES];
+    scene.say_about(id, tell(&rolled).with(rolled));
+    Ok(successes)
 }

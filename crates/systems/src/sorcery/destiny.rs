@@ -161,7 +161,7 @@ fn roll_for_all(scene: &mut Scene) -> Result<()> {
 fn flip_form() -> Form {
     let side = Field::choice("side", "Side", ["light", "dark"]).default("light");
     Form::new("Spend a Destiny Point", [side, Field::text("for", "What for").optional()])
-        .help("Players spend light points and the GM dark ones.")
+        .help("Light is for the players, and dark for the GM.")
 }
 
 fn flip(scene: &mut Scene, filled: &Filled) -> Result<()> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Die, Pool, Rolled, Symbol, Tally, Typed};
-use spellwright_kit::{Mistake, Result, limits, refuse, words};
+use spellwright_kit::{Mistake, Result, Screened, limits, refuse, words};
 
 // The lanes of a tally. Successes and advantages are net.
 pub(super) const SUCCESSES: usize = 0;
@@ -25,7 +25,9 @@ const SYMBOLS: &[Symbol] = &[
 ];
 
 /// The dice, in the order in which a pool is written.
-const LETTERS: [char; 7] = ['y', 'g', 'b', 'r', 'p', 'k', 'w'];
+pub(super) const LETTERS: [char; 7] = ['y', 'g', 'b', 'r', 'p', 'k', 'w'];
+/// The dice that an opponent or a ward can change.
+pub(super) const AGAINST: [char; 3] = ['r', 'p', 'k'];
 const MOST_FACES: usize = 100;
 const MOST_SYMBOLS_ON_A_FACE: usize = 4;
 
@@ -75,6 +77,15 @@ impl Faces {
             (Die::with_symbols(letter, faces, SYMBOLS).expect("a pack's faces are checked"), count as u32)
         });
         Pool::new(Typed::Symbols(SYMBOLS), dice)
+    }
+
+    /// Puts these dice of a pool behind the GM's screen.
+    pub(super) fn screen(&self, Dice(counts): Dice, secret: &[char]) -> Screened {
+        let part = |is_secret: bool| {
+            let count = |at: usize| if secret.contains(&LETTERS[at]) == is_secret { counts[at] } else { 0 };
+            self.pool(Dice(std::array::from_fn(count)))
+        };
+        Screened { open: part(false), secret: part(true) }
     }
 }
 
@@ -167,7 +178,7 @@ pub(super) fn tell(rolled: &Rolled) -> String {
     if faces.is_empty() { net(rolled.tally) } else { format!("{} → {}", faces.join(" "), net(rolled.tally)) }
 }
 
-fn net(tally: Tally) -> String {
+pub(super) fn net(tally: Tally) -> String {
     let left = counted(&[
         (tally[SUCCESSES], "success", "successes"),
         (-tally[SUCCESSES], "failure", "failures"),

@@ -89,7 +89,7 @@ pub(super) fn hit(scene: &mut Scene, id: Id, damage: i32) -> Result<()> {
 /// Rolls a critical injury, which stays listed until someone ends it.
 pub(super) fn injure(scene: &mut Scene, id: Id, bonus: i32) -> Result<()> {
     let pack = scene.pack::<Sorcery>();
-    let rolled = scene.roll(&Pool::numbers([(pack.injuries.die.get() as u32, 1)]))?;
+    let rolled = scene.roll_for(id, &Pool::numbers([(pack.injuries.die.get() as u32, 1)]))?;
     let unhealed = marks::on(scene, id, marks::INJURY) * pack.injuries.per_unhealed.get();
     let total = rolled.tally[0] + bonus + unhealed;
     let reached = pack.injuries.bands.iter().filter(|(_, lowest)| lowest.get() <= total);

@@ -80,7 +80,7 @@ impl fmt::Display for Colour {
 pub(super) fn pay(scene: &mut Scene, me: Id, colour: Colour, harmful: bool) -> Result<bool> {
     harm::check_standing(scene, me)?;
     scene.forbid(harmful && colour == Colour::White, || {
-        "a white spell cannot harm a person; make it black or neutral".into()
+        "harmful magick is never white; make it black or neutral".into()
     })?;
     let (name, caster) = (scene.name(me), scene.sheet::<Sorcery>(me)?);
     let Some(strain) = price(scene, caster.path, colour) else { return Ok(true) };

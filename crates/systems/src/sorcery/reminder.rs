@@ -11,7 +11,7 @@ pub(super) fn reminder(pack: &Pack) -> Vec<(String, String)> {
     let sections = [
         (
             "Dice",
-            "Take Ability dice for the higher of characteristic and ranks, and upgrade as many as the lower. Failures \
+            "Of characteristic and ranks, the larger gives your Ability dice and the smaller upgrades them. Failures \
              cancel successes, threats cancel advantages, and one success left over is enough."
                 .into(),
         ),

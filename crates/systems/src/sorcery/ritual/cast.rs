@@ -1,19 +1,21 @@
 //! A ritual at the table: its machine built from the sheets, and its facts written back on them.
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Means, Rolled, Who};
-use spellwright_kit::{Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Result, Scene, Tone, Turn, Widget, words};
+use spellwright_engine::{Means, Rolled, Tally, Who};
+use spellwright_kit::{
+    Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Result, Scene, Screened, Tone, Turn, Widget, words,
+};
 
 use super::{
     charts::Design,
     circle::{Circle, Split},
     effects,
-    machine::{Choice, Fact, Pauses, Reading, Rite, Ritual, Setup},
+    machine::{Choice, Edge, Fact, Pauses, Reading, Rite, Ritual, Setup},
 };
 use crate::sorcery::{
     Sorcery,
     caster::Caster,
-    dice::{Check, counted},
+    dice::{self, Check, counted},
     difficulty::Difficulty,
     harm::{self, Harm},
     marks,
@@ -71,6 +73,11 @@ impl Performance {
             scene.say(format!("The GM takes {} in blood.", words::all(&causes)));
         }
         Harm::Wounds.deal(scene, me, for_threats + for_despairs)
+    }
+
+    /// The targets whose wards would count.
+    fn wardable(&self) -> impl Iterator<Item = Id> {
+        self.targets.iter().copied().filter(|_| self.colour == Colour::Black)
     }
 
     fn so_far(&self, scene: &Scene) -> String {
@@ -141,11 +148,28 @@ impl Cast for Performance {
         [Widget::track("Successes", at.state.progress.into(), self.complexity, note)]
             .into_iter()
             .chain(members)
+            .chain(Caster::supposed(at.scene, self.circle.listed().chain(self.wardable())))
             .collect()
     }
 
     fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading) -> Line {
         self.roll_line(at, rolled, reading)
+    }
+
+    /// A helper's Magic Rating and skill can change any die, and a ward only those against the leader.
+    fn screen(&self, at: At<'_, Self>, edge: Edge) -> Option<Screened> {
+        let secret: &[char] = if at.scene.hides_from(at.me, self.circle.listed()) {
+            &dice::LETTERS
+        } else if at.scene.hides_from(at.me, self.wardable()) {
+            &dice::AGAINST
+        } else {
+            return None;
+        };
+        Some(at.scene.pack::<Sorcery>().dice.screen(at.machine.check_with(edge).dice(), secret))
+    }
+
+    fn tell_result(&self, at: At<'_, Self>, tally: Tally, reading: Reading) -> Line {
+        self.check_line(at, &format!("the GM's dice: {}", dice::net(tally)), reading)
     }
 
     fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
@@ -169,7 +193,7 @@ impl Cast for Performance {
             }
             Fact::Completed => {
                 scene.say(Line::new(Tone::Good, format!("{} is complete after {}.", self.name, self.so_far(scene))));
-                effects::land(scene, self)?;
+                effects::land(scene, me, self)?;
             }
             Fact::Abandoned { progress } => {
                 let text = format!("{} is left at {progress} of {}. The strain stays.", self.name, self.complexity);

@@ -1,6 +1,7 @@
 //! Those who perform a ritual: what they bring to its pool, and how they share its strain.
 
 use serde::{Deserialize, Serialize};
+use spellwright_engine::Who;
 use spellwright_kit::{Field, Filled, Id, Pick, Result, Scene, limits, refuse};
 
 use crate::sorcery::{
@@ -25,7 +26,7 @@ struct Helper {
     excused: bool,
 }
 
-/// A standing split. Each is standard: it pushes nobody past their threshold while another has room.
+/// A standing split. Each is standard: nobody falls until everyone is full.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Split {
     MostRoom,
@@ -54,7 +55,7 @@ impl Split {
     }
 }
 
-/// The one helper who may lend a better characteristic or better ranks, in place of a Boost die.
+/// The helper whose Willpower or Rituals the leader borrows, in place of a Boost die.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Lender {
     /// Whoever makes the strongest pool, which may be nobody.
@@ -82,6 +83,11 @@ impl Circle {
         Circle { helpers: Vec::new(), split, lender: Lender::Best }
     }
 
+    /// Everyone who has joined and not left, whatever their sheets say.
+    pub(super) fn listed(&self) -> impl Iterator<Item = Id> {
+        self.helpers.iter().map(|helper| helper.id)
+    }
+
     /// The helpers who are still present and standing.
     pub(super) fn helpers(&self, scene: &Scene) -> Vec<Id> {
         let able = |helper: &&Helper| {
@@ -100,6 +106,11 @@ impl Circle {
         self.leave(id);
         if self.helpers.len() >= limits::ASSISTANTS as usize {
             refuse!("a ritual is limited to {} helpers; let one leave first", limits::ASSISTANTS);
+        }
+        // A refusal would tell a player how the GM's character is doing. If they are down, they just give no aid.
+        if scene.is_hidden(id) && scene.actor != Who::Gm {
+            self.helpers.push(Helper { id, excused: false });
+            return Ok(());
         }
         let name = scene.name(id);
         harm::check_standing(scene, id)?;
@@ -162,8 +173,10 @@ impl Circle {
                 Split::LeaderFirst => *at == 0,
                 Split::MostRoom | Split::Ask => true,
             };
+            // The GM's characters go first, or others' shares would measure their room.
+            let rank = |at: &usize| (turn(at), scene.hides_from(me, [members[*at].0]), room(at));
             // With no room left anywhere, the rest is the leader's.
-            let taker = (0..members.len()).filter(|at| room(at) > 0).max_by_key(|at| (turn(at), room(at))).unwrap_or(0);
+            let taker = (0..members.len()).filter(|at| room(at) > 0).max_by_key(rank).unwrap_or(0);
             shares[taker] += 1;
         }
         members.iter().map(|(id, _)| *id).zip(shares).collect()

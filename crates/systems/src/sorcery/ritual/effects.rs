@@ -73,13 +73,19 @@ fn count_down(curse: &mut Effect, by: i32) {
     curse.note = format!("{} to come", words::count(left, "strike", "strikes"));
 }
 
-pub(super) fn land(scene: &mut Scene, cast: &Performance) -> Result<()> {
+pub(super) fn land(scene: &mut Scene, me: Id, cast: &Performance) -> Result<()> {
     let pack = scene.pack::<Sorcery>();
     let priced = cast.design.price(&pack)?;
     if !priced.does().is_empty() {
         scene.say(priced.does());
     }
     let targets: Vec<Id> = cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect();
+    // Its targets have no sheets, so the leader lists it, without its marks, for the clock to end.
+    if let Some(until) = priced.duration.1.lasts.filter(|_| targets.is_empty()) {
+        let effect = Effect::new(format!("{} (on others)", cast.name), priced.does(), until);
+        scene.say(format!("It lasts {until}."));
+        scene.character_mut(me)?.effects.push(effect);
+    }
     targets.into_iter().try_for_each(|id| land_on(scene, id, cast, &priced))
 }
 

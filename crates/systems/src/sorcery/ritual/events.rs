@@ -163,6 +163,10 @@ impl Performance {
     /// What each helper brings.
     pub(super) fn aid(&self, scene: &Scene, me: Id) -> String {
         let lender = self.circle.pool(scene, me, Check::default()).1;
+        if scene.hides_from(me, self.circle.listed()) {
+            let names: Vec<String> = self.circle.listed().map(|id| scene.name(id)).collect();
+            return format!("With {} helping, the checks are rolled behind the GM's screen.", words::all(&names));
+        }
         let part = |id: Id| {
             format!("{} {}", scene.name(id), if Some(id) == lender { "lends their skill" } else { "adds a Boost die" })
         };

@@ -1,10 +1,11 @@
 //! A ritual in the players' words: its questions, options, rolls and forecast.
 
 use spellwright_engine::{Machine, Rolled};
-use spellwright_kit::{Ask, At, Id, Label, Line, Scene, Style, Tone, words};
+use spellwright_kit::{Ask, At, Cast, Id, Label, Line, Scene, Style, Tone, words};
 
 use super::{
     cast::Performance,
+    circle::Split,
     machine::{Choice, Edge, Reading, Step},
 };
 use crate::sorcery::{
@@ -26,12 +27,13 @@ impl Performance {
         let risky = at.machine.fells_leader(at.state, at.machine.strain(-pack.wary_threats.get(), 0));
         let calm = !self.last.mattered && self.interruption.is_none();
         let standing = format!("{} of {}", at.state.progress, self.complexity);
+        let pool = |edge| at.scene.pool_name(&at.machine.pool(edge), self.screen(at, edge));
         match at.state.step {
-            Step::Check(edge) => Ask::new(format!("{standing}. Roll {}.", at.machine.pool(edge))).routine(true),
+            Step::Check(edge) => Ask::new(format!("{standing}. Roll {}.", pool(edge))).routine(true),
             Step::Between(edge) => {
                 let warning =
                     if risky { format!(" {} is close to collapse.", at.scene.name(at.me)) } else { String::new() };
-                let text = format!("{standing}.{warning} Go on with {}, or abandon the ritual?", at.machine.pool(edge));
+                let text = format!("{standing}.{warning} Go on with {}, or abandon the ritual?", pool(edge));
                 Ask::new(text).style(Style::GoOn).routine(calm && !risky)
             }
             Step::Spend { advantages } => {
@@ -45,7 +47,8 @@ impl Performance {
             }
             Step::Weigh { .. } => Ask::new("Does the GM take any of this check in wounds?"),
             Step::Split { strain, .. } => {
-                let fells = at.machine.fells_leader(at.state, strain.into());
+                // A player's machine may overrate a hidden helper's room, but nothing else pauses a standing split.
+                let fells = self.circle.split != Split::Ask || at.machine.fells_leader(at.state, strain.into());
                 let warning = if fells { " There is no room for it all, so someone must fall." } else { "" };
                 Ask::new(format!("Who takes the {strain} strain?{warning}")).waits(true)
             }
@@ -72,6 +75,7 @@ impl Performance {
                     false => format!("{wounds} for {}, and {strain} strain", words::all(&causes)).into(),
                 }
             }
+            (Step::Split { .. }, _) if at.scene.hides_from(at.me, self.circle.listed()) => "The standard split".into(),
             (Step::Split { strain, .. }, _) => {
                 let shares = self.circle.shares(at.scene, at.me, strain.into()).into_iter().filter(|(_, n)| *n > 0);
                 let shares: Vec<String> = shares.map(|(id, n)| format!("{} {n}", at.scene.name(id))).collect();
@@ -105,16 +109,13 @@ impl Performance {
     pub(super) fn roll_line(&self, at: Now<'_>, rolled: &Rolled, reading: Reading) -> Line {
         let Step::Check(edge) = at.state.step else { return dice::tell(rolled).into() };
         let skill = skill_working(&at.scene.pack::<Sorcery>(), RITUALS, at.machine.check_with(edge));
+        let (pool, sources) = (&rolled.pool, self.sources(at, edge));
+        self.check_line(at, &format!("{pool} ({skill}, {}{sources}): {}", self.difficulty, dice::tell(rolled)), reading)
+    }
+
+    pub(super) fn check_line(&self, at: Now<'_>, dice: &str, reading: Reading) -> Line {
         let gathered = (i32::from(at.state.progress) + i32::from(reading.successes)).min(self.complexity);
-        let text = format!(
-            "Check {} with {} ({skill}, {}{}): {}. {gathered} of {}.",
-            self.checks + 1,
-            rolled.pool,
-            self.difficulty,
-            self.sources(at, edge),
-            dice::tell(rolled),
-            self.complexity,
-        );
+        let text = format!("Check {} with {dice}. {gathered} of {}.", self.checks + 1, self.complexity);
         Line::new(if reading.successes > 0 { Tone::Good } else { Tone::Mixed }, text)
     }
 

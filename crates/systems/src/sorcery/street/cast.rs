@@ -1,10 +1,10 @@
 //! A power check at the table.
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Rolled};
+use spellwright_engine::{Machine, Rolled, Tally};
 use spellwright_kit::{
-    Ask, At, Cast, Effect, Field, Filled, Form, Goals, Id, Label, Line, Result, Scene, Style, Tone, Turn, Until,
-    Widget, limits, names, words,
+    Ask, At, Cast, Effect, Field, Filled, Form, Goals, Id, Label, Line, Result, Scene, Screened, Style, Tone, Turn,
+    Until, Widget, limits, names, words,
 };
 
 use super::{
@@ -197,7 +197,9 @@ impl Cast for PowerCheck {
 
     fn ask(&self, at: At<'_, Self>) -> Ask {
         let text = match at.state {
-            Step::Roll | Step::Over => return Ask::new(format!("Roll {}.", at.machine.pool(()))),
+            Step::Roll | Step::Over => {
+                return Ask::new(format!("Roll {}.", at.scene.pool_name(&at.machine.pool(()), self.screen(at, ()))));
+            }
             Step::Borrow(reading) => {
                 format!("{} so far. Use any {} pips too?", points(reading.own), at.machine.own.other())
             }
@@ -240,12 +242,25 @@ impl Cast for PowerCheck {
     }
 
     fn progress(&self, at: At<'_, Self>) -> Vec<Widget> {
-        vec![match at.state {
+        let points = match at.state {
             Step::Roll | Step::Over => Widget::number("Points needed", at.machine.needed),
             Step::Borrow(Reading { own: points, .. }) | Step::Add { points, .. } | Step::Buy { points, .. } => {
                 Widget::number("Points to spend", points)
             }
-        }]
+        };
+        let unseen = self.targets.iter().copied().filter(|_| self.screen(at, ()).is_some());
+        [points].into_iter().chain(Caster::supposed(at.scene, unseen)).collect()
+    }
+
+    fn screen(&self, at: At<'_, Self>, (): ()) -> Option<Screened> {
+        let sheets_count = self.skill.is_some() && (self.opposed || self.colour == Colour::Black);
+        (sheets_count && at.scene.hides_from(at.me, self.targets.iter().copied()))
+            .then(|| at.machine.pack.dice.screen(at.machine.check.dice(), &dice::AGAINST))
+    }
+
+    fn tell_result(&self, at: At<'_, Self>, tally: Tally, reading: Reading) -> Line {
+        let (net, own) = (dice::net(tally), points(reading.own));
+        format!("{} against the GM's dice: {net}. {own} from {} pips.", self.name, at.machine.own).into()
     }
 
     fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading) -> Line {

@@ -1,5 +1,6 @@
 mod dice;
 mod evening;
+mod hidden;
 mod odds;
 mod report;
 mod ritual;

@@ -154,7 +154,7 @@ fn a_spell_whose_price_fells_the_leader_never_begins() {
     assert_eq!(done.finished[0].measures["checks"], 0);
     refuses(&mut evening, "Ada: cast | spell=Evil Eye", "incapacitated");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | helpers=Ada", "incapacitated");
-    refuses(&mut evening, "Bo: cast | spell=Evil Eye | colour=white", "cannot harm");
+    refuses(&mut evening, "Bo: cast | spell=Evil Eye | colour=white", "never white");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | target=Ada, Cy", "at most 1 target");
     refuses(&mut evening, "Bo: cast | spell=Evil I", "did you mean `Evil Eye`");
 }
@@ -242,21 +242,6 @@ fn rolling_on_stops_when_something_matters() {
 }
 
 #[test]
-fn a_players_odds_and_log_say_nothing_of_the_gms_characters() {
-    let seen = |threshold: i32| {
-        let mut evening = coven(rules());
-        evening.play(&format!("new-sorcery | name=Rook | hidden | magic_rating=3 | strain_threshold={threshold}"));
-        let done =
-            evening.play("Ada: cast | spell=Evil Eye | helpers=Rook | split=helpers-first | rolled=1s | as-player");
-        let (scene, me) = (evening.scene(Who::Player), evening.id("Ada"));
-        let lines: Vec<_> = done.lines.iter().filter(|line| !line.gm_only).collect();
-        let (view, forecast) = (scene.cast_view(me).unwrap(), scene.forecast(me, &Budget::default()).unwrap());
-        serde_json::to_string(&(lines, view, forecast, &scene.table.casts[&me])).unwrap()
-    };
-    assert_eq!(seen(7), seen(30));
-}
-
-#[test]
 fn the_example_house_rules_change_play() {
     let mut evening = coven(house(include_str!("../../../../../house-rules/sorcery-high-fantasy.toml")));
     says(&mut evening, "Ada: cast | spell=crow’s road", "Hard, Complexity 20");
@@ -290,4 +275,13 @@ fn random_sorcery_breaks_nothing() {
         evening.table.settings.wait_for_gm = seed == 0;
         assert!(evening.wander(seed, 150) > 50);
     }
+}
+
+#[test]
+fn a_lasting_ritual_on_nobodys_sheet_is_listed_until_it_ends() {
+    let mut evening = coven(rules());
+    evening.play("Ada: cast | spell=Found Penny | rolled=7s");
+    assert!(sheet(&evening, "Ada").contains("Found Penny (on others)"));
+    says(&mut evening, "Ada: check | skill=rituals", "with 3y1g2p");
+    says(&mut evening, "clock | span=scene", "Found Penny (on others) ends");
 }
