@@ -9,18 +9,19 @@ use spellwright_kit::{
 use super::{
     Ubiquity, begin,
     cast::successes,
-    caster::{SCROLL, mark, scrolls},
+    caster::{SCROLL, mark, resisted, scrolls},
     health, ordinary,
     pack::AidKind,
     sheet::spell_picks,
-    spell::Damage,
+    spell::{Against, Damage},
 };
 
 pub(super) fn all() -> Vec<Action> {
     vec![
         Action::cast("cast", begin::form, begin::begin),
         Action::new("recover", recover_form, recover),
-        Action::new("struggle", struggle_form, struggle),
+        Action::new("struggle", struggle_form, struggle).for_anyone(),
+        Action::new("defend", defend_form, defend),
         Action::new("hurt", |_, _| Ok(Form::new("Take damage", [damage_field()])), hurt),
         Action::new("heal", heal_form, heal),
         Action::new("style", |_, _| Ok(style_form()), style),
@@ -51,7 +52,9 @@ fn struggle_form(scene: &Scene, me: Id) -> Result<Form> {
 }
 
 fn struggle(scene: &mut Scene, me: Id, _: &Filled) -> Result<()> {
-    let (name, dice) = (scene.name(me), scene.sheet::<Ubiquity>(me)?.willpower_dice(&scene.pack::<Ubiquity>()));
+    let (name, pack) = (scene.name(me), scene.pack::<Ubiquity>());
+    let own_dice = scene.maybe_sheet::<Ubiquity>(me).map(|sheet| sheet.willpower_dice(&pack));
+    let dice = own_dice.unwrap_or(pack.casting.usual_defense.get());
     let mut effects = scene.character(me)?.effects.iter().enumerate();
     let Some((at, spell, needed)) =
         effects.find_map(|(at, effect)| Some((at, effect.name.clone(), *effect.marks.get(mark::HELD)?)))
@@ -69,6 +72,33 @@ fn struggle(scene: &mut Scene, me: Id, _: &Filled) -> Result<()> {
     if is_free {
         scene.character_mut(me)?.effects.remove(at);
     }
+    Ok(())
+}
+
+const DEFENSES: [(&str, Against); 4] = [
+    ("full", Against::Full),
+    ("passive", Against::Passive),
+    ("active", Against::Active),
+    ("willpower", Against::Willpower),
+];
+
+fn defend_form(scene: &Scene, me: Id) -> Result<Form> {
+    let fields = [
+        Field::choice("with", "With", DEFENSES.map(|(name, _)| name)).default("full"),
+        Field::hinted("against", "Against", resisted(scene.character(me)?))
+            .help("Missiles, or an energy such as fire, in case a spell resists it.")
+            .optional(),
+    ];
+    Ok(Form::new("Roll Defense", fields).help("Against an ordinary attack, with the spells in force.").rolls())
+}
+
+fn defend(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let (with, harm) = (names::find("defense", filled.text("with"), DEFENSES)?, filled.maybe_text("against"));
+    let defense = scene.sheet::<Ubiquity>(me)?.defense(scene.character(me)?, &scene.pack::<Ubiquity>(), with, harm);
+    let rolled = scene.roll(&Pool::coins(defense.dice() as u32))?;
+    let against = harm.map(|harm| format!(" against {harm}")).unwrap_or_default();
+    let (name, working, count) = (scene.name(me), defense.working(), successes(rolled.tally[0]));
+    scene.say(Line::from(format!("{name} rolls {with}{against}{working}, {}: {count}.", rolled.pool)).with(rolled));
     Ok(())
 }
 

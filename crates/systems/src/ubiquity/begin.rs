@@ -59,7 +59,10 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Invoca
         total: Within::clamped(total),
         from_scroll,
         bearer: filled.maybe_text("bearer").map(|name| scene.table.find(name)).transpose()?,
-        energy: filled.maybe_text("energy").filter(|_| spell.resists.get() > 0).map(Into::into),
+        energy: filled
+            .maybe_text("energy")
+            .filter(|_| spell.resists.get() > 0 && spell.energy.is_none())
+            .map(Into::into),
         holding: filled.flag("hold"),
         ..Invocation::default()
     };

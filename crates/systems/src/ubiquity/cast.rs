@@ -12,7 +12,8 @@ use super::{
     caster::Defense,
     events,
     health::stuns,
-    machine::{AtTable, Casting, Yield},
+    live::{Live, LiveCasting},
+    machine::{AtTable, Casting},
     outcome,
     spell::{Damage, Spell, extras},
     stage::{Choice, Fact, Stage},
@@ -105,18 +106,18 @@ fn leaving(machine: &Casting, burn: i32) -> String {
 
 impl Cast for Invocation {
     const KIND: &'static str = "spell";
-    type Machine = Casting;
+    type Machine = LiveCasting;
 
     fn title(&self) -> String {
         if self.from_scroll { format!("{} (scroll)", self.spell) } else { self.spell.clone() }
     }
 
-    fn machine(&self, scene: &Scene, me: Id) -> Result<Casting> {
+    fn machine(&self, scene: &Scene, me: Id) -> Result<LiveCasting> {
         let (pack, sheet) = (scene.pack::<Ubiquity>(), scene.sheet::<Ubiquity>(me)?);
         let (_, spell) = pack.spell(&self.spell)?;
         let (lessens, passes) = self.relief(scene, me)?;
         let defense = |at: i32| self.defense_of(scene, at).map_or(self.defense.get(), |defense| defense.dice());
-        Ok(Casting {
+        Ok(LiveCasting(Casting {
             rules: pack.casting,
             skill: sheet.magic(),
             total: self.total.get(),
@@ -134,10 +135,10 @@ impl Cast for Invocation {
                 holding: self.holding,
                 longest_hold: sheet.longest_hold(),
             }),
-        })
+        }))
     }
 
-    fn refresh(&self, _: &Casting, stage: Stage) -> Stage {
+    fn refresh(&self, _: &LiveCasting, stage: Stage) -> Stage {
         if stage.is_sound() { stage } else { Stage::Over }
     }
 
@@ -263,6 +264,10 @@ impl Cast for Invocation {
         if machine.opposed > 0 && !unseen.is_empty() {
             widgets.push(Widget::text(format!("The odds assume {} dice for {}.", self.defense, words::all(&unseen))));
         }
+        if machine.damage + machine.opposed > 0 && self.target_count() == 0 {
+            let dice = if machine.opposed > 0 { format!(" with {} dice", self.defense) } else { String::new() };
+            widgets.push(Widget::text(format!("The odds assume one target{dice}.")));
+        }
         widgets
     }
 
@@ -291,8 +296,7 @@ impl Cast for Invocation {
             }
             Stage::Defending { score, target, .. } => {
                 let against = self.about_spell(at.scene, |spell| spell.against().to_string());
-                let working = self.defense_of(at.scene, target).and_then(|defense| defense.working());
-                let working = working.map(|sum| format!(" ({sum})")).unwrap_or_default();
+                let working = self.defense_of(at.scene, target).map(|defense| defense.working()).unwrap_or_default();
                 let tie = if count == score { "; a tie goes to the target" } else { "" };
                 let text = format!(
                     "{} rolls {against}{working}, {fell} against {score}{tie}.",
@@ -320,29 +324,45 @@ impl Cast for Invocation {
         Ok(events::time_passes(self, stage, moment))
     }
 
+    /// With nobody to hit, no choice would seem to do more damage than another.
+    fn suppose(&self, LiveCasting(machine): &mut LiveCasting) {
+        if machine.defenses.is_empty() {
+            machine.defenses.push(self.defense.get());
+        }
+    }
+
     fn goals(&self, scene: &Scene) -> Goals {
         scene.pack::<Ubiquity>().goals.clone()
     }
 
-    fn outlook(&self, at: At<'_, Self>, means: &Means<Casting>) -> String {
-        let outlook = words::outlook(Yield::ALL, means);
+    fn outlook(&self, at: At<'_, Self>, means: &Means<LiveCasting>) -> String {
+        let mut measures = Live::ALL.to_vec();
+        if self.target_count() <= 1 {
+            let overcome = &mut measures[Live::Overcome as usize];
+            (overcome.label, overcome.is_chance) = ("to overcome a target", true);
+        }
+        let mut outlook = words::outlook(&measures, means);
+        if self.target_count() == 0 && outlook.ends_with("damage") {
+            outlook.push_str(" a target");
+        }
         let burn_is_open = at.state.progress().is_some()
             || matches!(at.state, Stage::Soothing { .. } | Stage::Styling { .. } | Stage::Passing { .. });
-        match (means[Yield::Burn as usize] == 0.0 && burn_is_open, means.iter().all(|mean| *mean == 0.0)) {
+        match (means[Live::Burn as usize] == 0.0 && burn_is_open, means.iter().all(|mean| *mean == 0.0)) {
             (true, true) => "no Burn".into(),
             (true, false) => format!("{outlook}, no Burn"),
             (false, _) => outlook,
         }
     }
 
-    fn headline(&self, at: At<'_, Self>, means: &Means<Casting>) -> String {
-        let chance = |measure: Yield| words::percent(means[measure as usize]);
+    fn headline(&self, at: At<'_, Self>, means: &Means<LiveCasting>) -> String {
+        let chance = |measure: Live| words::percent(means[measure as usize]);
         match at.state.progress() {
-            Some(_) if means[Yield::Stunned as usize] < 0.005 => format!("{} to finish", chance(Yield::Cast)),
-            Some(_) => format!("{} to finish, {} stunned", chance(Yield::Cast), chance(Yield::Stunned)),
-            None if at.machine.damage > 0 && self.target_count() > 0 => {
-                format!("{} damage", words::figure(means[Yield::Damage as usize]))
+            Some(_) if means[Live::Stunned as usize] < 0.005 => format!("{} to finish", chance(Live::Cast)),
+            Some(_) => format!("{} to finish, {} stunned", chance(Live::Cast), chance(Live::Stunned)),
+            None if at.machine.damage > 0 => {
+                format!("{} damage", words::figure(means[Live::Damage as usize]))
             }
+            None if at.machine.opposed > 0 => self.outlook(at, means),
             None => "casting is over".into(),
         }
     }

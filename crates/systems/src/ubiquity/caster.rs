@@ -1,5 +1,7 @@
 //! A character's sheet, and the ratings that follow from it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use spellwright_kit::{Character, Item, Result, Within, limits, names, refuse, words};
 
@@ -21,8 +23,10 @@ pub(super) mod mark {
     /// The successes that a Willpower roll needs to break free.
     pub(crate) const HELD: &str = "held";
 
+    pub(crate) const RESISTS: &str = "resists ";
+
     pub(crate) fn resists(energy: &str) -> String {
-        format!("resists {}", spellwright_kit::names::fold(energy))
+        format!("{RESISTS}{}", spellwright_kit::names::fold(energy))
     }
 }
 
@@ -137,11 +141,17 @@ impl Defense {
         self.0.iter().map(|(_, dice)| dice).sum::<i32>().clamp(0, limits::DICE)
     }
 
-    /// `4 for Body + 1 for armour`, if there is a sum to show.
-    pub(super) fn working(&self) -> Option<String> {
+    /// ` (4 for Body + 1 for armour)`, or nothing if there is no sum to show.
+    pub(super) fn working(&self) -> String {
         let sum: String = self.0.iter().map(|(why, dice)| format!("{} for {why}", words::term(*dice))).collect();
-        (self.0.len() > 1).then(|| sum.trim_start_matches([' ', '+']).into())
+        if self.0.len() > 1 { format!(" ({})", sum.trim_start_matches([' ', '+'])) } else { String::new() }
     }
+}
+
+/// The kinds of harm that spells give them more Defense against.
+pub(super) fn resisted(character: &Character) -> BTreeSet<&str> {
+    let marks = character.effects.iter().flat_map(|effect| effect.marks.keys());
+    marks.filter_map(|mark| mark.strip_prefix(mark::RESISTS)).collect()
 }
 
 pub(super) fn scrolls(character: &Character) -> impl Iterator<Item = (usize, &Item)> {

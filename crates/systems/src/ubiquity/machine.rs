@@ -391,7 +391,7 @@ impl Machine for Casting {
 
     fn least_states(&self, _searching: bool) -> u64 {
         // After each round, any count from one a roll to every die.
-        let counts = |rounds: i32| ((self.total - 1).min(rounds * self.skill) - rounds + 1) as u64;
+        let counts = |rounds: i32| ((self.total - 1).min(rounds * self.skill) - rounds + 1).max(0) as u64;
         (1..self.total).map(counts).sum()
     }
 }

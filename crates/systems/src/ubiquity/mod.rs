@@ -7,6 +7,7 @@ mod caster;
 mod events;
 mod health;
 mod lists;
+mod live;
 mod machine;
 mod ordinary;
 mod outcome;

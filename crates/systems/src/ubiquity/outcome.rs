@@ -62,7 +62,7 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
 
 fn reason(why: Failure, name: &str) -> String {
     match why {
-        Failure::NoSuccesses => "a roll with no successes fails the cast".into(),
+        Failure::NoSuccesses => "that round gave no successes".into(),
         Failure::GaveUp => format!("{name} gives up"),
         Failure::Distracted => format!("{name}'s concentration breaks"),
         Failure::Wounded => format!("{name} has been hurt"),
@@ -145,7 +145,7 @@ impl Landing<'_> {
             (mark::DEFENSE.into(), spell.defense.get()),
             (mark::HEALTH.into(), spell.health.get()),
             (mark::HELD.into(), if spell.holds { score } else { 0 }),
-            (mark::resists(energy.unwrap_or_default()), spell.resists.get()),
+            (mark::resists(energy.or(spell.energy.as_deref()).unwrap_or_default()), spell.resists.get()),
         ];
         effect.marks.extend(marks.into_iter().filter(|(_, amount)| *amount != 0));
         if renew(scene, id, effect.clone()) {

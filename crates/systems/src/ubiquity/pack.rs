@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use spellwright_engine::Measure;
-use spellwright_kit::{Goals, Mistake, Result, Source, Within, limits, names, parse_goal};
+use spellwright_kit::{Goals, Mistake, Result, Source, Within, check_goals, limits, names};
 
 use super::{
-    machine::Yield,
+    live::Live,
     spell::{CANTRIP, Spell, is_cantrip},
 };
 
@@ -125,9 +125,7 @@ impl Pack {
         if self.goals.is_empty() {
             return Err(Mistake::new(["goals"], "advice needs a goal; give at least one"));
         }
-        for (name, goal) in &self.goals {
-            parse_goal(goal, Yield::ALL).map_err(|refusal| Mistake::new(["goals", name], refusal.message))?;
-        }
+        check_goals(&self.goals, Live::ALL)?;
         let spheres: HashSet<String> = self.spheres.keys().map(|sphere| names::fold(sphere)).collect();
         let of_spells = self.spells.iter().map(|(name, spell)| ("spells", name, &spell.sphere));
         let of_aids = self.aids.iter().filter_map(|(name, aid)| Some(("aids", name, aid.sphere.as_ref()?)));

@@ -14,7 +14,7 @@ pub(super) fn cast() -> Question {
 
 fn form(_: &Rules) -> Form {
     let fields = [
-        Field::number("skill", "Magic dice", 1, limits::DICE),
+        Field::number("skill", "Magic dice", 0, limits::DICE),
         Field::number("total", "Spell Total", 1, limits::TOTAL).help("With its modifiers."),
         Field::number("stun", "Stun", 0, limits::DICE).default(2),
         Field::number("style", "Style points", 0, limits::SUPPLIES).default(0),

@@ -8,7 +8,7 @@ use spellwright_kit::{
 
 use super::{
     Ubiquity,
-    caster::{Caster, MOST_ATTRIBUTE, mark, scrolls},
+    caster::{Caster, MOST_ATTRIBUTE, mark, resisted, scrolls},
     pack::{AidKind, Pack},
     spell::Against,
 };
@@ -130,6 +130,10 @@ pub(super) fn draw(scene: &Scene, me: Id, sheet: &Caster) -> Vec<Widget> {
         Widget::number("Intelligence", sheet.intelligence),
         Widget::number("Willpower", sheet.willpower),
     ];
+    widgets.extend(resisted(character).into_iter().map(|harm| {
+        let dice = sheet.defense(character, &pack, Against::Full, Some(harm)).dice();
+        Widget::number(format!("Defense against {harm}"), dice)
+    }));
     let uncommon = [("Size", sheet.size.get()), ("Focus", sheet.focus.get()), ("Armour", sheet.armour.get())];
     widgets.extend(uncommon.into_iter().filter(|(_, value)| *value != 0).map(|(name, n)| Widget::number(name, n)));
     widgets.push(Widget::number("Spheres", spheres));

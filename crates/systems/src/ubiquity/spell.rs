@@ -47,9 +47,9 @@ pub(super) struct Spell {
     #[serde(default)]
     #[schemars(with = "String")]
     pub(super) uses: Uses,
-    /// The kind of energy that it deals, such as fire.
+    /// The kind of harm that it deals or `resists`, such as fire or missiles.
     pub(super) energy: Option<String>,
-    /// The Defense that it gives against an energy of the caster's choosing.
+    /// The Defense that it gives against its `energy`, or else against one of the caster's choosing.
     #[serde(default)]
     pub(super) resists: Within<0, 100>,
     /// The Defense that it gives while it lasts.

@@ -228,3 +228,57 @@ fn random_play_breaks_nothing() {
         assert!(evening.wander(seed, 250) > 80);
     }
 }
+
+#[test]
+fn with_no_targets_advice_supposes_one_and_play_counts_none() {
+    let mut evening = with_whispin(rules());
+    evening.play(EXAMPLE);
+    let (scene, me) = (evening.scene(Who::Player), evening.id("Whispin"));
+    let advice = scene.advice(me, Some("hit hardest"), &Budget::default()).unwrap().unwrap();
+    assert_eq!(advice.options.iter().find(|option| option.best).unwrap().id, "burn-0");
+    // Five dice beat four exactly half of the time, for 4L.
+    assert!(advice.options[3].outlook.starts_with("2 damage a target"), "{}", advice.options[3].outlook);
+    assert_eq!(evening.play("Whispin: continue | auto").finished[0].measures["damage"], 0);
+}
+
+#[test]
+fn protection_from_arrows_adds_two_dice_against_missiles_alone() {
+    let mut evening = with_whispin(rules());
+    evening.play("Whispin: learn | spell=Protection from Arrows");
+    evening.play("Whispin: cast | spell=Protection from Arrows | rolled=9 | auto");
+    let mut defend = |how: &str| said(&evening.play(&format!("Whispin: defend | {how}")));
+    assert!(defend("against=Missiles").contains("+ 2 for spells), 5 dice"));
+    assert!(defend("against=fire").contains("3 dice"));
+    assert!(defend("with=willpower").contains("6 dice"));
+}
+
+#[test]
+fn advice_values_the_dice_of_a_spell_that_does_no_damage() {
+    let mut evening = with_whispin(rules());
+    evening.play("Whispin: learn | spell=Hold Person");
+    evening.play("Whispin: cast | spell=Hold Person | rolled=9");
+    let advice = evening.scene(Who::Player).advice(evening.id("Whispin"), None, &Budget::default()).unwrap().unwrap();
+    // Six dice beat four 638 times in 1,024, and five half of the time.
+    let options: Vec<_> = advice.options.iter().map(|option| (option.outlook.as_str(), option.best)).collect();
+    assert_eq!(options, [("1 Burn, 62% to overcome a target", true), ("50% to overcome a target, no Burn", false)]);
+}
+
+#[test]
+fn a_held_target_with_no_sheet_can_struggle_free() {
+    let mut evening = with_whispin(rules());
+    evening.play("new-common | name=Guard");
+    evening.play("Whispin: learn | spell=Hold Person");
+    evening.play("Whispin: cast | spell=Hold Person | targets=Guard | rolled=8 | rolled=3 | rolled=0 | auto");
+    assert!(
+        said(&evening.play("Guard: struggle | rolled=3")).contains("4 dice: 3 successes against 3. Hold Person breaks")
+    );
+}
+
+#[test]
+fn no_magic_dice_fail_in_the_first_round() {
+    let mut evening = with_whispin(rules());
+    evening.play("Whispin: edit | intelligence=0 | magic_levels=0");
+    let measures = &evening.play("Whispin: cast | spell=Fireball | auto").finished[0].measures;
+    assert_eq!((measures["cast"], measures["burn"]), (0, 1));
+    assert_near(answer(&rules(), &query("skill=0 total=9", None)).measures["burn"].mean, 1.0);
+}
