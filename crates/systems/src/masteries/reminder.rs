@@ -13,7 +13,7 @@ pub(super) fn page(pack: &Pack) -> Vec<(String, String)> {
     let ladder: Vec<String> = pack.die_picks().map(|pick| pick.value).collect();
     let when = if pack.ingredients_after_roll { "after" } else { "before" };
     let cast = format!(
-        "Name the spell, its mastery and its kind, and roll a d{} on the mastery's table. Each ingredient, spent \
+        "Say what you cast and through which mastery, then roll a d{} on its table. Each ingredient, spent \
          {when} the roll, moves the check by 1, or by up to {} with high synergy. If the spell works, you may drain \
          artifacts. Add up all steps, roll the Magic Die, multiply if the row says so, and add a Luck die if you \
          wish. Those are the spell's points.",

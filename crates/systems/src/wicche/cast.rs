@@ -100,6 +100,10 @@ impl Working {
             [caster.tire(marks, &pack), caster.teach(&self.spell.study, marks, &pack)]
         })?;
         said.extend(marked.into_iter().flatten());
+        // A table that waits for its GM asks them outright.
+        if marks.makes.get() == 0 && self.stakes.is_none() && !scene.table.settings.wait_for_gm {
+            said.push("The GM adds a consequence.".into());
+        }
         scene.say(said.join(" "));
         if let Some(stakes) = self.stakes.as_ref().filter(|_| !outcome.is_success()) {
             scene.say(Line::new(Tone::Mixed, format!("The stakes were: {stakes}")));
@@ -227,9 +231,11 @@ impl Cast for Working {
         let outcome = Form::new("Set the outcome", [outcome]).id("outcome").help("Takes the place of a roll.").gm();
         let mut forms = match at.state.stage {
             Stage::Stakes => {
-                let cost = Field { required: true, ..Field::note("cost", "What a waver or a failure will cost") };
+                let cost = Field { required: true, ..Field::note("cost", "The price of a poor roll") };
                 let form = Form::new("State the stakes", [cost, self.situational_field().rare()]).id("stakes");
-                return vec![form.help("More for a stronger spell, or one that strains its study.").gm().primary()];
+                return vec![
+                    form.help("Ask more of an ambitious spell, or of a stretch for its study.").gm().primary(),
+                ];
             }
             Stage::Wavered | Stage::Failed => return vec![consequence::form(&at.scene.pack::<Wicche>()).primary()],
             Stage::Bargain => {
