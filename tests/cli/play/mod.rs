@@ -4,6 +4,8 @@ mod casts;
 mod characters;
 mod mistakes;
 mod output;
+#[cfg(unix)]
+mod prompts;
 
 use serde_json::Value;
 
