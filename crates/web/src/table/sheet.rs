@@ -180,7 +180,7 @@ impl Sheet<'_> {
                     h2 { "Actions" }
                     (self.controls.forms(Sort::Action, usual))
                     @if !gms.is_empty() { h3.eyebrow { "For the GM" } (self.controls.forms(Sort::Action, gms)) }
-                    details.stack {
+                    details {
                         summary { "Items, notes and the sheet" }
                         (self.controls.forms(Sort::Action, seldom))
                         @if !self.is_gm() {
