@@ -2,7 +2,6 @@
 
 use std::{io::Write, net::IpAddr};
 
-use spellwright_campaign::{Campaign, Result};
 use spellwright_web::{PublicUrl, Server};
 
 use crate::context::Context;
@@ -24,15 +23,10 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options, context: &Context) -> anyhow::Result<()> {
-    let (path, layers) = (context.path()?, context.layers()?);
-    let open = || -> Result<Campaign> {
-        let mut campaign = Campaign::create(&path, spellwright_systems::rules())?;
-        campaign.play_under(layers.clone());
-        Ok(campaign)
-    };
+    let path = context.path()?;
     let Options { port, lan, lan_address, ref public_url } = *options;
     let options = spellwright_web::Options { port, lan, lan_address, public_url: public_url.clone() };
-    let server = Server::start(&path, open, options)?;
+    let server = Server::start(&path, || context.open_or_create(), options)?;
 
     let mut text =
         format!("The table is open. This is the GM's link; keep it to yourself:\n\n    {}\n\n", server.gm_link()?);

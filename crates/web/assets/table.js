@@ -155,7 +155,9 @@ function follow() {
   if (!stage || dialog.open) return;
   const next = stage.querySelector("[data-first], .again button") ?? stage;
   next.focus({ preventScroll: true });
-  stage.scrollIntoView({ block: "nearest" });
+  const { top } = stage.getBoundingClientRect();
+  // A stage that is already near the top stays put, so that the next button stays under the thumb.
+  if (top < 0 || top > innerHeight / 3) stage.scrollIntoView();
   next.scrollIntoView({ block: "nearest" });
 }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use axum::http::StatusCode;
-use spellwright_campaign::{Campaign, Result};
+use spellwright_campaign::{Campaign, Fault, Result};
 use spellwright_engine::{Budget, Who};
 use spellwright_kit::{Deed, Preview, Refusal};
 use tokio::sync::{Mutex as Queue, Semaphore, watch};
@@ -78,7 +78,11 @@ pub(crate) async fn aside<T: Send + 'static, E: Into<Problem>>(
 }
 
 impl App {
-    pub(crate) fn new(path: &Path, open: impl Fn() -> Result<Campaign>, network: Network) -> Result<App> {
+    pub(crate) fn new<E: From<Fault>>(
+        path: &Path,
+        open: impl Fn() -> Result<Campaign, E>,
+        network: Network,
+    ) -> Result<App, E> {
         let writer = open()?;
         let file = path.canonicalize().unwrap_or_else(|_| path.into());
         Ok(App(Arc::new(Shared {
@@ -91,7 +95,7 @@ impl App {
             previews: Lane::new(2, 100_000_000, 32 << 20),
             screens: Arc::new(Semaphore::new(MOST_SCREENS)),
             writer: Arc::new(Queue::new(writer)),
-            readers: Mutex::new((0..READERS).map(|_| open()).collect::<Result<_>>()?),
+            readers: Mutex::new((0..READERS).map(|_| open()).collect::<Result<_, E>>()?),
             free_readers: Arc::new(Semaphore::new(READERS)),
             publisher: Publisher::new(open()?)?,
         })))
@@ -217,5 +221,61 @@ impl Lane {
             );
             Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use spellwright_campaign::Link;
+
+    use super::*;
+
+    fn app(folder: &tempfile::TempDir) -> App {
+        let path = folder.path().join("campaign");
+        let network = Network::new(0, &crate::Options::default());
+        App::new(&path, || Campaign::create(&path, spellwright_systems::rules()), network).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_request_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = app(&folder);
+        for _ in 0..=READERS {
+            let failed = [
+                app.write::<()>(|_| panic!("on purpose")).await,
+                app.read(|_| panic!("on purpose")).await,
+                app.odds(|_| panic!("on purpose")).await,
+            ];
+            assert_eq!(failed.map(|answer| answer.unwrap_err().status), [StatusCode::INTERNAL_SERVER_ERROR; 3]);
+        }
+        let token = app.write(|campaign| campaign.link(Link::Gm)).await.unwrap();
+        assert!(app.read(move |campaign| campaign.is_link(Link::Gm, &token)).await.unwrap());
+    }
+
+    #[tokio::test]
+    async fn endless_questions_stall_nothing_and_stop_when_their_askers_leave() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = app(&folder);
+        let (started, mut running) = tokio::sync::mpsc::unbounded_channel();
+        let ask = |_| {
+            let (app, started) = (app.clone(), started.clone());
+            let endless = move |budget: &Budget| -> spellwright_kit::Result<()> {
+                started.send(()).unwrap();
+                loop {
+                    budget.allow(0, 0)?;
+                    std::thread::yield_now();
+                }
+            };
+            tokio::spawn(async move { app.odds(endless).await })
+        };
+        let askers = [1, 2].map(ask);
+        for _ in &askers {
+            running.recv().await;
+        }
+        app.write(|campaign| campaign.link(Link::Gm)).await.unwrap();
+        app.forecasts.run(|_| Answer::Ok(())).await.unwrap();
+        assert!(askers.iter().all(|asker| !asker.is_finished()));
+        askers.iter().for_each(tokio::task::JoinHandle::abort);
+        app.odds(|_| Ok(())).await.unwrap();
     }
 }

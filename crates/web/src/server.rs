@@ -47,17 +47,21 @@ pub(crate) fn router(app: &App) -> Router {
 
 impl Server {
     /// Listens on loopback. `open` gives a connection to the campaign at `path`, and is called a few times.
-    pub fn start(path: &Path, open: impl Fn() -> Result<Campaign>, options: Options) -> Result<Server> {
+    pub fn start<E: From<Fault>>(
+        path: &Path,
+        open: impl Fn() -> Result<Campaign, E>,
+        options: Options,
+    ) -> Result<Server, E> {
         let failed = |error: std::io::Error| Fault::Storage(format!("cannot start the server: {error}"));
         let runtime = Runtime::new().map_err(failed)?;
         let _inside = runtime.enter();
-        let listener = network::listen_locally(options.port)?;
+        let listener = network::listen_locally(options.port).map_err(Fault::from)?;
         let network = Network::new(listener.local_addr().map_err(failed)?.port(), &options);
         let app = App::new(path, open, network)?;
         network::serve(listener, &app);
         runtime.spawn(app.clone().watch_the_file());
         if options.lan {
-            network::share(&app)?;
+            network::share(&app).map_err(Fault::from)?;
         }
         Ok(Server { runtime, app })
     }

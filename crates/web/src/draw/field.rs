@@ -67,7 +67,7 @@ fn field(field: &Field, value: &str) -> Markup {
             html! {
                 input id=(id) name=(name) type="text" value=(value) required[field.required] autocomplete="off"
                     list=[(hints.len() > MOST_CHIPS).then(|| format!("{id}-hints"))] aria-describedby=[&help_id];
-                (suggestions(&id, hints))
+                @if !matches!(&hints[..], [only] if only.value == value) { (suggestions(&id, hints)) }
             },
         ),
         Kind::Note => labelled(
@@ -146,7 +146,7 @@ fn chips<'a>(
     html! {
         div.chips {
             @for pick in options {
-                label.chip {
+                label.chip title=[(!pick.help.is_empty()).then_some(&pick.help)] {
                     input type=(kind) name=(name) value=(pick.value) checked[is_picked(pick)];
                     span { @if pick.value.is_empty() { "none" } @else { (pick.value) } }
                     @if !pick.help.is_empty() { small { (pick.help) } }

@@ -26,13 +26,15 @@ pub(crate) fn lines<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Markup {
 
 pub(crate) fn preview(preview: &Preview) -> Markup {
     html! {
+        (lines(&preview.lines))
         @if let Some(forecast) = &preview.forecast {
             p.forecast {
                 strong { (forecast.headline) }
-                @let rest = forecast.summary.strip_prefix(&forecast.headline).unwrap_or(&forecast.summary);
-                span { (rest.trim_start_matches([',', ';', ' '])) }
+                @match forecast.summary.strip_prefix(&forecast.headline) {
+                    Some(rest) => (rest),
+                    None => { ": " (forecast.summary) }
+                }
             }
         }
-        (lines(&preview.lines))
     }
 }

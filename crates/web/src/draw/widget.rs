@@ -113,6 +113,8 @@ fn widget(widget: &Widget, buttons: Buttons<'_>) -> Markup {
 }
 
 pub(crate) fn widgets<'a>(all: impl IntoIterator<Item = &'a Widget>, buttons: Buttons<'_>) -> Markup {
-    let drawn: Vec<Markup> = all.into_iter().map(|one| widget(one, buttons)).collect();
-    html! { @if !drawn.is_empty() { div.widgets { @for one in drawn { (one) } } } }
+    let mut all: Vec<&Widget> = all.into_iter().collect();
+    // Gauges lead, so that the small figures can share their rows.
+    all.sort_by_key(|one| !one.is_gauge());
+    html! { @if !all.is_empty() { div.widgets { @for one in all { (widget(one, buttons)) } } } }
 }

@@ -89,7 +89,8 @@ impl Controls<'_> {
     }
 
     pub(super) fn forms<'f>(self, sort: Sort, forms: impl IntoIterator<Item = &'f Form>) -> Markup {
-        html! { div.row { @for form in forms { (self.form(sort, form, "small")) } } }
+        let buttons: String = forms.into_iter().map(|form| self.form(sort, form, "small").0).collect();
+        html! { @if !buttons.is_empty() { div.row { (PreEscaped(buttons)) } } }
     }
 
     /// The forms that are worth showing now.

@@ -116,7 +116,7 @@ async fn act(State(app): State<App>, visitor: Visitor, reply: Reply, Form(sent):
 async fn preview(State(app): State<App>, visitor: Visitor, Form(sent): Form<Sent>) -> Answer<Markup> {
     Ok(match app.preview(&visitor, sent.deed()?).await? {
         Ok(preview) => html! {
-            div.outcome { (line::preview(&preview)) }
+            div.outcome tabindex="0" { (line::preview(&preview)) }
             @if let Some(roll) = preview.roll.filter(|roll| !roll.dice.is_empty()) {
                 div id={ "pad-" (crate::app::fingerprint(&roll.pool)) } { (dice::in_hand(&roll)) (dice::pad(&roll)) }
             }

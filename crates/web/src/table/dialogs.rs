@@ -94,8 +94,8 @@ fn filled_in(controls: Controls<'_>, sort: Sort, form: &Form, given: &Input) -> 
             (hidden(sort.name(), &form.id))
             @if !form.help.is_empty() { p.muted { (form.help) } }
             (field::fields(&form.fields, given))
-            div.preview data-keep aria-live="polite" {}
             footer {
+                div.preview data-keep aria-live="polite" {}
                 div.problem role="alert" data-keep {}
                 (controls.secret_switch())
                 button.primary.submit { span { (verb) } " " small.odds data-keep {} }

@@ -113,7 +113,7 @@ fn draw_card(snapshot: &Snapshot, id: Id, budget: &Budget) -> Result<Piece> {
                     (prompt.progress())
                     (prompt.question())
                     @if is_gm && prompt.cast.waiting_for == Who::Gm { (prompt.answers()) }
-                    @if is_gm { (prompt.events()) }
+                    @if is_gm { (prompt.events(Who::Gm)) }
                 } @else {
                     (widgets(sheet.widgets.iter().filter(|widget| widget.is_gauge()), &no_buttons))
                 }

@@ -42,8 +42,20 @@ impl<'a> Prompt<'a> {
         html! { p.question { @if is_waiting { span.badge { "Waiting for the GM" } " " } (self.cast.question) } }
     }
 
-    pub(super) fn events(&self) -> Markup {
-        self.controls.forms(Sort::Event, &self.cast.events)
+    /// One role's events. They are folded away, unless they may be the answer that the cast is waiting for.
+    pub(super) fn events(&self, whose: Who) -> Markup {
+        let is_due = whose == Who::Gm && self.cast.waiting_for == Who::Gm;
+        let events = self.cast.events.iter().filter(|form| form.who == whose);
+        let (shown, folded): (Vec<_>, Vec<_>) = events.partition(|form| form.primary || is_due);
+        html! {
+            (self.controls.forms(Sort::Event, shown))
+            @if !folded.is_empty() {
+                details.events {
+                    summary { @if whose == Who::Gm { "Interrupt or overrule" } @else { "Do something else" } }
+                    (self.controls.forms(Sort::Event, folded))
+                }
+            }
+        }
     }
 
     /// The ways to go on. Their id changes with each step, so that no answer is carried into the next.

@@ -123,7 +123,7 @@ impl Sheet<'_> {
             @match prompt {
                 Some(prompt) => {
                     (prompt.question())
-                    @if self.is_acting() { (prompt.answers()) (prompt.events()) }
+                    @if self.is_acting() { (prompt.answers()) (prompt.events(Who::Player)) (prompt.events(Who::Gm)) }
                 }
                 None if self.is_acting() => {
                     @if !self.drawn.recent.is_empty() {
@@ -152,14 +152,13 @@ impl Sheet<'_> {
         let shared = |shared: &[Widget]| widgets(shared, &|offers| table.offers(offers, &table_forms, self.budget));
 
         let all = &self.drawn.widgets;
-        let numbers = all.iter().filter(|widget| matches!(widget, Widget::Number { .. }));
+        let figures = all.iter().filter(|widget| widget.is_gauge() || matches!(widget, Widget::Number { .. }));
         let lists = all.iter().filter(|widget| matches!(widget, Widget::List { .. }));
-        let cards =
-            [widgets(all.iter().filter(|widget| widget.is_gauge()).chain(numbers), &no_buttons), shared(&own_shared)]
-                .into_iter()
-                .chain(lists.map(|list| widgets([list], &|offers| self.offers(offers))))
-                .chain([widgets(all.iter().filter(|widget| matches!(widget, Widget::Text { .. })), &no_buttons)])
-                .chain([shared(&others_shared)]);
+        let cards = [widgets(figures, &no_buttons), shared(&own_shared)]
+            .into_iter()
+            .chain(lists.map(|list| widgets([list], &|offers| self.offers(offers))))
+            .chain([widgets(all.iter().filter(|widget| matches!(widget, Widget::Text { .. })), &no_buttons)])
+            .chain([shared(&others_shared)]);
         let card = |(at, card)| Piece::new(format!("part-{at}"), |id| html! { div.card.part id=(id) { (card) } });
         Ok(cards.filter(|card| !card.0.is_empty()).enumerate().map(card).collect())
     }
