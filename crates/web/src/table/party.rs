@@ -88,7 +88,7 @@ fn welcome(controls: Controls<'_>, forms: &[Form]) -> Piece {
 
 fn draw_card(snapshot: &Snapshot, id: Id, budget: &Budget) -> Result<Piece> {
     let view = &snapshot.view;
-    let (sheet, prompt) = (view.scene.sheet_view(id)?, Prompt::of(view, id)?);
+    let (sheet, prompt) = (view.scene.sheet_view(id)?, Prompt::of(view, id));
     let (is_gm, is_hidden) = (view.scene.actor == Who::Gm, view.scene.is_hidden(id));
     let controls = Controls { view, character: Some(id) };
     let card = Piece::new(format!("card-{}", id.0), |element| {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use spellwright_campaign::View;
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Advice, CastView, Id, OptionAdvice, OptionView, Result, RollView, Style};
+use spellwright_kit::{Advice, CastView, Form, Id, OptionAdvice, OptionView, Refusal, RollView, Style};
 
 use super::controls::{Controls, Sort, address, hidden};
 use crate::draw::{
@@ -19,18 +19,38 @@ pub(super) struct Prompt<'a> {
     odds: Option<String>,
 }
 
+/// A cast that no longer fits its sheets must not take the screen with it, and the GM can still end it.
+fn stuck(title: &str, why: &Refusal) -> CastView {
+    CastView {
+        title: title.into(),
+        progress: Vec::new(),
+        question: format!("This cast cannot go on: {why}."),
+        waiting_for: Who::Gm,
+        style: Style::Pick,
+        roll: None,
+        options: Vec::new(),
+        events: vec![Form::new("Call the cast off", []).id("call-off").gm()],
+        can_roll_on: false,
+        goals: Vec::new(),
+    }
+}
+
 impl<'a> Prompt<'a> {
-    pub(super) fn of(view: &'a View, id: Id) -> Result<Option<Prompt<'a>>> {
-        let cast = view.scene.table.casts.contains_key(&id).then(|| view.scene.cast_view(id)).transpose()?;
-        let controls = Controls { view, character: Some(id) };
-        Ok(cast.map(|cast| Prompt { controls, id, cast, advice: None, odds: None }))
+    pub(super) fn of(view: &'a View, id: Id) -> Option<Prompt<'a>> {
+        let open = view.scene.table.casts.get(&id)?;
+        let cast = view.scene.cast_view(id).unwrap_or_else(|refusal| stuck(&open.title, &refusal));
+        Some(Prompt { controls: Controls { view, character: Some(id) }, id, cast, advice: None, odds: None })
     }
 
-    /// Adds whatever odds and advice fit in the budget.
-    pub(super) fn advised(self, goal: Option<&str>, budget: &Budget) -> Result<Prompt<'a>> {
+    /// Adds whatever odds and advice fit in the budget. Play goes on without them.
+    pub(super) fn advised(self, goal: Option<&str>, budget: &Budget) -> Prompt<'a> {
         let scene = &self.controls.view.scene;
-        let odds = self.cast.roll.as_ref().map(|_| scene.forecast(self.id, budget)).transpose()?.flatten();
-        Ok(Prompt { odds: odds.map(|odds| odds.headline), advice: scene.advice(self.id, goal, budget)?, ..self })
+        let odds = self.cast.roll.as_ref().and_then(|_| scene.forecast(self.id, budget).ok()?);
+        Prompt {
+            odds: odds.map(|odds| odds.headline),
+            advice: scene.advice(self.id, goal, budget).ok().flatten(),
+            ..self
+        }
     }
 
     pub(super) fn progress(&self) -> Markup {
@@ -44,8 +64,9 @@ impl<'a> Prompt<'a> {
 
     /// One role's events. They are folded away, unless they may be the answer that the cast is waiting for.
     pub(super) fn events(&self, whose: Who) -> Markup {
+        let is_gm = self.controls.view.scene.actor == Who::Gm;
         let is_due = whose == Who::Gm && self.cast.waiting_for == Who::Gm;
-        let events = self.cast.events.iter().filter(|form| form.who == whose);
+        let events = self.cast.events.iter().filter(|form| form.who == whose && (whose == Who::Player || is_gm));
         let (shown, folded): (Vec<_>, Vec<_>) = events.partition(|form| form.primary || is_due);
         html! {
             (self.controls.forms(Sort::Event, shown))

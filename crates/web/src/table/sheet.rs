@@ -46,9 +46,9 @@ pub(super) fn pane(
     let forms = if acting { view.scene.forms(Some(id))? } else { Vec::new() };
     let controls = Controls { view, character: Some(id) };
     let sheet = Sheet { view, id, drawn: view.scene.sheet_view(id)?, controls, forms, budget };
-    let prompt = Prompt::of(view, id)?.map(|open| if acting { open.advised(goal, budget) } else { Ok(open) });
+    let prompt = Prompt::of(view, id).map(|open| if acting { open.advised(goal, budget) } else { open });
 
-    let mut pieces = vec![sheet.heading(), sheet.stage(prompt.transpose()?.as_ref(), latest)];
+    let mut pieces = vec![sheet.heading(), sheet.stage(prompt.as_ref(), latest)];
     pieces.extend(sheet.body()?);
     pieces.extend(acting.then(|| sheet.actions()));
     pieces.push(sheet.colophon());
