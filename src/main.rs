@@ -40,6 +40,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // A write past a file-size limit then fails with a message, where the signal would kill without one.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
     let (Cli { context, command }, flags) = parse();
     if let Err(error) = context.check_none_dropped(std::env::args_os()) {
         return report(&error);
