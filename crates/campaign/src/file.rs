@@ -7,8 +7,9 @@ use std::{
     time::Duration,
 };
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rand::{RngExt, SeedableRng};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use spellwright_engine::Roller;
 use spellwright_kit::{Layer, Rules, refuse};
@@ -57,7 +58,7 @@ impl Campaign {
                 path.display()
             );
         }
-        let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let mut db = connect(path)?;
         db.pragma_update(None, "synchronous", "FULL")?;
         migrate(&mut db, path, STEPS)?;
         Ok(Campaign { db, editions: Editions::new(rules), seed: None })
@@ -94,17 +95,38 @@ pub(crate) fn dice_seed(seed: Option<u64>, entry: i64) -> [u8; 32] {
     roller.random()
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
-    // SQLite gives names such as `:memory:` and `file:x` a meaning; a leading `./` keeps them files.
-    let db = Connection::open_with_flags(Path::new(".").join(path), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    db.busy_timeout(PATIENCE)?;
+fn connect(path: &Path) -> Result<Connection> {
+    let open = |name: &Path, flags| {
+        let db = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        db.busy_timeout(PATIENCE).map(|()| db)
+    };
+    // SQLite gives names such as `:memory:` and `file:x` a meaning, which a full path has not.
+    let path =
+        fs::canonicalize(path).map_err(|error| Fault::Storage(format!("cannot open {}: {error}", path.display())))?;
+    let db = open(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let folder_is_closed = || {
+        let fault = db.pragma_query(None, "user_version", |_| Ok(())).err().and_then(|error| error.sqlite_error_code());
+        matches!(fault, Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    };
+    // Reading takes two helper files. A read-only folder has no room for them, and beside a read-only file they
+    // would stay, read-only themselves, and block writing later. With no changes waiting in them, do without.
+    if !with_ending(&path, "-wal").exists() && (db.is_readonly(MAIN_DB)? || folder_is_closed()) {
+        let uri = format!("file:{}?immutable=1", percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
+        return Ok(open(uri.as_ref(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?);
+    }
     Ok(db)
+}
+
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
 }
 
 /// Asks SQLite, because closing a plain handle on the file would drop this process's locks on it.
 pub(crate) fn is_campaign(path: &Path) -> Result<bool> {
-    let id = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)
-        .and_then(|db| Ok(db.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0))?));
+    let id =
+        connect(path).and_then(|db| Ok(db.pragma_query_value(None, "application_id", |row| row.get::<_, i32>(0))?));
     match id {
         Err(Fault::Refused(_)) => Ok(false),
         other => other.map(|id| id == APPLICATION_ID),
@@ -144,9 +166,7 @@ fn migrate(db: &mut Connection, path: &Path, steps: &[&'static str]) -> Result<(
 
 /// Saves the file as it was before a migration. The copy appears whole or not at all.
 fn keep_copy(db: &Connection, path: &Path, format: usize) -> Result<()> {
-    let mut name = path.as_os_str().to_owned();
-    name.push(format!(".format-{format}.backup"));
-    let copy = PathBuf::from(name);
+    let copy = with_ending(path, &format!(".format-{format}.backup"));
     let failed = |error: std::io::Error| {
         Fault::Storage(format!("cannot keep a copy at {} before upgrading: {error}", copy.display()))
     };
@@ -192,5 +212,39 @@ mod tests {
         let (_folder, db, outcome) = upgraded("DELETE FROM link; SELECT missing FROM link");
         assert!(outcome.is_err());
         assert_eq!(links(&db), 1);
+    }
+
+    #[test]
+    fn a_migration_that_is_killed_is_done_whole_or_not_at_all() {
+        // More than the cache holds, so that part of it reaches the disk before it commits.
+        const STEP: &str = "DELETE FROM link; CREATE TABLE filler AS SELECT zeroblob(6000000); INSERT INTO link VALUES ('a', ''), ('b', '')";
+        let upgrade = |path: &Path| migrate(&mut connect(path).unwrap(), path, &[STEPS, &[STEP]].concat()).unwrap();
+        if let Some(path) = std::env::var_os("VICTIM") {
+            return upgrade(path.as_ref());
+        }
+        let (kills, mut whole) = (4 * std::env::var("FAULTS").map_or(1, |times| times.parse().unwrap()), 0);
+        for kill in 0..kills {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("c");
+            Campaign::create(&path, Rules::new(&[])).unwrap().link(crate::Link::Gm).unwrap();
+            let mut victim = std::process::Command::new(std::env::current_exe().unwrap());
+            victim.arg("a_migration_that_is_killed").env("VICTIM", &path).stdout(std::process::Stdio::null());
+            let (mut victim, written) = (victim.spawn().unwrap(), 7_000_000 * kill / kills);
+            let has_come_to_it = || with_ending(&path, "-wal").metadata().is_ok_and(|wal| wal.len() >= written);
+            while !has_come_to_it() && victim.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            victim.kill().and_then(|()| victim.wait()).unwrap();
+
+            let db = connect(&path).unwrap();
+            let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap();
+            assert!([(FORMAT, 1), (FORMAT + 1, 2)].contains(&(format as usize, links(&db))));
+            assert_eq!(db.pragma_query_value(None, "integrity_check", |row| row.get(0)), Ok("ok".to_owned()));
+            whole += format as usize - FORMAT;
+            upgrade(&path);
+            let copy = connect(&with_ending(&path, &format!(".format-{FORMAT}.backup"))).unwrap();
+            assert_eq!((links(&db), links(&copy)), (2, 1));
+        }
+        println!("migrations: {kills} kills, {whole} of them too late to stop it");
     }
 }
