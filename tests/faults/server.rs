@@ -1,0 +1,70 @@
+//! A `spellwright serve` of the test's own, on loopback.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Command},
+};
+
+use serde_json::{Value, json};
+
+use crate::folder::spell;
+
+pub(crate) const SERVE: &str = "serve --port 0";
+
+/// Dropping it kills the server.
+pub(crate) struct Server {
+    child: Child,
+    pub(crate) gm: Gm,
+}
+
+#[derive(Clone)]
+pub(crate) struct Gm {
+    address: String,
+    token: String,
+}
+
+impl Server {
+    pub(crate) fn start(mut command: Command) -> Server {
+        let mut child = command.spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let link = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned())).expect("the server starts");
+        let (address, token) = link.split_once("/enter/").unwrap();
+        Server { gm: Gm { address: address.into(), token: token.into() }, child }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+impl Gm {
+    /// The status and the reply, or `None` if no whole reply came.
+    pub(crate) fn send(&self, request: &str, body: &Value) -> Option<(u16, Value)> {
+        let (Gm { address, token }, body, mut reply) = (self, body.to_string(), String::new());
+        let request = format!(
+            "{request} HTTP/1.0\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
+             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        let mut stream = TcpStream::connect(address).ok()?;
+        stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut reply)).ok()?;
+        let (head, body) = reply.split_once("\r\n\r\n")?;
+        Some((head.split(' ').nth(1)?.parse().ok()?, serde_json::from_str(body).ok()?))
+    }
+
+    /// Casts as Gothel or Ysolde, with the spell's name as the request's key.
+    pub(crate) fn cast(&self, number: u64) -> Option<(u16, Value)> {
+        let what = json!({ "type": "act", "action": "cast", "input": { "spell": spell(number) } });
+        let deed = json!({ "character": 1 + number % 2, "move": what, "pace": "auto", "waive": true });
+        self.send("POST /api/deeds", &json!({ "deed": deed, "key": spell(number) }))
+    }
+}
+
+#[track_caller]
+pub(crate) fn entry((status, reply): (u16, Value)) -> Value {
+    assert_eq!(status, 200, "{reply}");
+    reply["entry"].clone()
+}
