@@ -43,6 +43,8 @@ pub(crate) struct Shared {
     pub(crate) forecasts: Lane,
     /// What a form would do, as someone fills it in.
     pub(crate) previews: Lane,
+    /// A permit for each core, so that a change to every sheet does not start a thread for each.
+    pub(crate) pens: Semaphore,
     /// A permit for each screen that may be connected.
     pub(crate) screens: Arc<Semaphore>,
     writer: Arc<Queue<Campaign>>,
@@ -93,6 +95,7 @@ impl App {
             questions: Lane::new(2, 2_000_000_000, 512 << 20),
             forecasts: Lane::new(2, 100_000_000, 32 << 20),
             previews: Lane::new(2, 100_000_000, 32 << 20),
+            pens: Semaphore::new(std::thread::available_parallelism().map_or(2, usize::from)),
             screens: Arc::new(Semaphore::new(MOST_SCREENS)),
             writer: Arc::new(Queue::new(writer)),
             readers: Mutex::new((0..READERS).map(|_| open()).collect::<Result<_, E>>()?),

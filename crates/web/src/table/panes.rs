@@ -81,7 +81,9 @@ impl Drawn {
         let everyone = new.view.scene.table.characters.keys().copied();
         let alone: HashSet<Id> = everyone.filter(|id| new.left_alone(*id, old, news)).collect();
         let owners = new.view.owners.iter().filter(|(id, _)| !alone.contains(id)).map(|(_, seat)| *seat);
-        let did_something = |seat: &&Actor| news.iter().any(|entry| entry.is_undo || entry.by == seat.name);
+        let did_something = |seat: &&Actor| {
+            news.iter().any(|entry| entry.by == seat.name || (entry.is_undo && entry.character.is_none()))
+        };
         let busy: HashSet<i64> =
             new.view.seats.iter().filter(did_something).map(|seat| seat.seat).chain(owners).collect();
 
@@ -117,6 +119,7 @@ impl Pane {
         }
         let draw = async || {
             let (entries, pane, snapshot) = (self.entries(app, snapshot).await?, self.clone(), snapshot.clone());
+            let _turn = app.pens.acquire().await;
             aside(move || pane.draw(&snapshot, &entries, &Budget::new(QUICK_STEPS, QUICK_BYTES))).await
         };
         slot.quick.get_or_try_init(draw).await.cloned()
