@@ -69,7 +69,7 @@ test("Foundations Sorcery: a designed ritual with a helper, and Destiny", async 
   await ann.getByRole("link", { name: "Design", exact: true }).click();
   await ann.getByRole("checkbox", { name: /^scry/ }).check();
   const alone = await ann.locator(".outcome", { hasText: /Complexity.*finish/ }).textContent();
-  await ann.getByRole("checkbox", { name: /^ward/ }).check();
+  await ann.getByRole("checkbox", { name: /^seek/ }).check();
   await ann.locator(".outcome", { hasNotText: alone }).waitFor();
   await ann.getByRole("group", { name: "Helpers" }).getByLabel("Tobit").check();
   await assertAccessible(ann);
