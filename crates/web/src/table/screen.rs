@@ -62,9 +62,10 @@ pub(super) fn routes() -> Router<App> {
 
 impl Screen {
     pub(super) fn check(&self, actor: &Actor) -> Answer<()> {
-        Ok(if self.place == Place::Players {
-            actor.must_be_gm("see the links and seats")?
-        })
+        if self.place == Place::Players {
+            actor.must_be_gm("see the links and seats")?;
+        }
+        Ok(())
     }
 
     /// Worked out afresh for each change, so that a player sees a caster as soon as it is theirs.
