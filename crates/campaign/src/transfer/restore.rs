@@ -65,11 +65,12 @@ fn table(archive: &mut Archive, rules: &Rules) -> Result<Table> {
             refuse!("it has two characters called {twin}; rename one");
         }
     }
-    // An effect can outlast its caster, and must not then pass to a newcomer with their number.
+    // An effect or an entry can outlast its character, and must not then pass to a newcomer with their number.
     let effects = table.characters.values().flat_map(|character| &character.effects);
-    for key in effects.filter_map(|effect| if let Until::Rest(id) = effect.until { Some(id) } else { None }) {
-        if !table.characters.contains_key(&key) {
-            archive.records.entry(records::character_key(key)).or_default();
+    let casters = effects.filter_map(|effect| if let Until::Rest(id) = effect.until { Some(id) } else { None });
+    for id in casters.chain(archive.log.iter().filter_map(|logged| logged.entry.character)) {
+        if !table.characters.contains_key(&id) {
+            archive.records.entry(records::character_key(id)).or_default();
         }
     }
     for (id, cast) in &mut table.casts {

@@ -41,7 +41,7 @@ pub(super) fn card(scene: &Scene, me: Id, sheet: &[Widget], budget: &Budget) -> 
     }
     Ok(html! {
         @if !casts.is_empty() {
-            section.card {
+            section.card tabindex="0" aria-label="Odds" {
                 h2.title { "The odds for " (scene.name(me)) }
                 p.basis {
                     "Exact, for the sheet as printed, with plain play and no targets or helpers. "

@@ -13,7 +13,7 @@ pub(super) fn page(pack: &Pack) -> Vec<(String, String)> {
             "" => format!("{}.", one.value),
             keywords => format!("{}: {keywords}.", one.value),
         });
-        (format!("{}s", words::capital(kind)), hinted.collect::<Vec<_>>().join(" "))
+        (format!("{}s", words::capital(kind)), hinted.collect::<Vec<_>>().join("\n"))
     });
     let casting = "A study is a sphere, a fiat and a path. Describe any spell within one that you know: its effect, \
                    range and duration. The GM says what a poor roll will cost, and you accept or revise the spell.";
@@ -104,8 +104,8 @@ fn consequences(pack: &Pack) -> String {
         source => source.to_string(),
     };
     let rows = table.rows.iter().filter(|_| table.rows.len() <= MOST_ROWS_PRINTED).map(|row| match row.roll {
-        (low, high) if low == high => format!(" {low}. {}", row.text),
-        (low, high) => format!(" {low}–{high}. {}", row.text),
+        (low, high) if low == high => format!("\n{low}. {}", row.text),
+        (low, high) => format!("\n{low}–{high}. {}", row.text),
     });
     format!("The GM picks one, writes one or rolls {} ({whose}).{}", table.dice, rows.collect::<String>())
 }

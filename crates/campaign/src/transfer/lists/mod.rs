@@ -176,7 +176,7 @@ fn no_list(lists: &[List]) -> Refusal {
         format!("for {}, `Name, {}`", list.key, labels.join(", "))
     };
     Refusal::new(format!(
-        "it is not an export or a roll table, and no row near its top heads a list ({}); start from a template. \
+        "it does not begin with `{{`, as an export or a roll table does, and no row near its top heads a list ({}); start from a template. \
          House rules in TOML are loaded with `rules save`",
         lists.iter().map(example).collect::<Vec<_>>().join("; ")
     ))

@@ -15,7 +15,7 @@ static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn read(table: &Value) -> Option<Result<Found>> {
-    Some(convert(table, table.get("name")?.as_str()?, table.get("results")?.as_array()?))
+    Some(convert(table, text_of(table, "name"), table["results"].as_array()?))
 }
 
 fn convert(table: &Value, name: &str, results: &[Value]) -> Result<Found> {

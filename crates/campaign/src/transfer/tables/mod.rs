@@ -50,6 +50,9 @@ pub(super) fn read(file: &Value) -> Result<Vec<Found>> {
     // Two tables of one name in a file are both kept.
     let mut seen = HashMap::<String, usize>::new();
     for table in &mut found {
+        if names::fold(&table.name).is_empty() {
+            table.name = "Unnamed table".into();
+        }
         let count = *seen.entry(names::fold(&table.name)).and_modify(|count| *count += 1).or_insert(1);
         table.name.extend((count > 1).then(|| format!(" ({count})")));
     }
