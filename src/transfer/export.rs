@@ -42,6 +42,10 @@ pub(crate) struct Options {
 pub(super) fn run(options: &Options, context: &Context) -> Result<()> {
     let Options { file, character, log, list, template, table, players, secrets } = options;
     let viewer = if *players { Who::Player } else { Who::Gm };
+    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if ["tsv", "xlsx", "ods"].contains(&ending.as_str()) {
+        refuse!("nothing is exported as {ending}; for a list, end the name in .csv, which every spreadsheet opens");
+    }
     let rules = || anyhow::Ok(campaign_or_none(context)?.view(viewer)?.scene.rules);
     if let Some(wanted) = list.as_ref().or(template.as_ref()) {
         let rules = rules()?;
@@ -60,12 +64,11 @@ pub(super) fn run(options: &Options, context: &Context) -> Result<()> {
         let remark = if view.scene.table.casts.contains_key(&me) { "Their open cast is not in it." } else { "" };
         return save(file, remark, |out| view.export_character(me, out));
     }
-    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if *log || ["md", "markdown"].contains(&ending.as_str()) {
         let (viewer, remark) = if *secrets { (Who::Gm, SECRETS) } else { (Who::Player, NO_SECRETS) };
         return save(file, remark, |out| campaign.export_log(viewer, &TimeZone::system(), out));
     }
-    if ["csv", "tsv", "xlsx", "ods"].contains(&ending.as_str()) {
+    if ending == "csv" {
         let flags: Vec<String> = lists(&rules()?).iter().map(|list| format!("--list {}", list.key)).collect();
         refuse!("a campaign is exported as JSON; for a list as CSV, add {}", words::either(&flags));
     }

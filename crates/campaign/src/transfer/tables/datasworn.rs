@@ -17,7 +17,7 @@ pub(super) fn gather(node: &Value, within: &str, source: &Value, found: &mut Vec
         let rows = rows.iter().filter_map(row).collect::<Result<_>>()?;
         let dice = node["dice"].as_str().unwrap_or("1d100").into();
         let table = RollTable { dice, rows, credit: credit(source), source: Source::House };
-        found.push(Found { name: markup::one_line(&name), table, notes: Vec::new() });
+        found.push(Found { name: markup::one_line(&name), table, system: String::new(), notes: Vec::new() });
     }
     let children = ["oracles", "contents", "collections"].into_iter().filter_map(|key| node[key].as_object());
     children.flat_map(|children| children.values()).try_for_each(|child| gather(child, &name, source, found))

@@ -47,8 +47,9 @@ fn convert(table: &Value, name: &str, results: &[Value]) -> Result<Found> {
         formula if has_ranges && !formula.is_empty() => formula.into(),
         _ => format!("1d{}", rows.iter().map(|row| row.roll.1).max().unwrap_or(1)),
     };
+    let system = text_of(&table["flags"]["spellwright"], "system").into();
     let table = RollTable { dice, rows, credit: credit(table)?, source: Source::House };
-    Ok(Found { name: markup::one_line(name), table, notes })
+    Ok(Found { name: markup::one_line(name), table, system, notes })
 }
 
 fn words_of(result: &Value) -> Result<String> {
@@ -71,7 +72,7 @@ fn credit(table: &Value) -> Result<String> {
 }
 
 /// In the fields of both versions; each ignores the other's.
-pub(super) fn write(name: &str, table: &RollTable, credit: &str) -> Value {
+pub(super) fn write(name: &str, system: &str, table: &RollTable, credit: &str) -> Value {
     let html = |text: &str| maud::html! { (text) }.into_string();
     let result = |TableRow { roll: (low, high), text, does }: &TableRow| {
         json!({
@@ -92,6 +93,6 @@ pub(super) fn write(name: &str, table: &RollTable, credit: &str) -> Value {
         "replacement": true,
         "displayRoll": true,
         "results": table.rows.iter().map(result).collect::<Vec<_>>(),
-        "flags": { "spellwright": { "credit": credit } },
+        "flags": { "spellwright": { "credit": credit, "system": system } },
     })
 }

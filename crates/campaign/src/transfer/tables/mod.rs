@@ -23,6 +23,8 @@ const OURS: [&str; 2] = [Common::INFO.key, "tables"];
 pub(super) struct Found {
     pub(super) name: String,
     table: RollTable,
+    /// For a table that we exported, the system that knows what its rows do.
+    system: String,
     notes: Vec<String>,
 }
 
@@ -107,7 +109,7 @@ pub fn export_table(rules: &Rules, name: &str, out: &mut dyn Write) -> Result<()
         Source::House => table.credit.clone(),
         source => format!("This table is {source}. {} {}", table.credit, about.credit),
     };
-    json::write(&foundry::write(&title, table, &markup::one_line(&credit)), out)
+    json::write(&foundry::write(&title, system, table, &markup::one_line(&credit)), out)
 }
 
 pub(super) fn plan(mut house: House, file: &str, found: &[Found], choices: &Choices) -> Result<Plan> {
@@ -122,13 +124,17 @@ pub(super) fn plan(mut house: House, file: &str, found: &[Found], choices: &Choi
     let ours: HashMap<String, Placed> = ours.map(|table| (names::fold(&table.name), table)).collect();
     let into = choices.into.as_deref().map(|into| pick(&systems, into)).transpose()?;
     let mut tally = Tally::default();
-    for Found { name, table, notes } in taken {
+    for Found { name, table, system, notes } in taken {
         let name = choices.name.as_deref().map_or(name.as_str(), str::trim);
         let faults = coverage(table).map_err(|why| Refusal::new(format!("{}: {why}", words::excerpt(name))))?;
         house.notes.extend(notes.iter().chain(&faults).map(|note| format!("{name}: {note}.")));
         let mut table = table.clone();
         if table.credit.is_empty() {
             table.credit = format!("from {file}");
+        }
+        if into.is_some_and(|old| old.system != system) && table.rows.iter().any(|row| row.does.is_some()) {
+            table.rows.iter_mut().for_each(|row| row.does = None);
+            house.notes.push(format!("{name}: its rows were made for another system, so they change no sheet."));
         }
         let there = into.or(ours.get(&names::fold(name)));
         let how = format!("{}, {}; {}", table.dice, words::count(table.rows.len() as i64, "row", "rows"), table.credit);

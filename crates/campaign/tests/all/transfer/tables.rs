@@ -103,6 +103,8 @@ fn a_built_in_table_goes_out_with_its_credit_and_comes_back_unchanged() {
         let file = written(|out| export_table(&rules_of(&campaign), &name, out));
         assert!(file.contains("This table is Spellwright's own."));
         assert!(plan_as(&campaign, &file, &into(&name)).unwrap().is_idle());
+        let other = if name.starts_with("wicche") { "disasters" } else { "consequences" };
+        assert!(plan_as(&campaign, &file, &into(other)).unwrap().notes[0].contains("change no sheet"));
     }
 }
 
