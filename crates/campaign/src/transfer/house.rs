@@ -102,7 +102,7 @@ fn open_section<'a>(document: &'a mut DocumentMut, path: &[&str]) -> Result<&'a 
             table.iter().map(|(spelt, _)| spelt).find(|spelt| names::same(spelt, key)).unwrap_or(key).to_owned();
         if !table.contains_table(&spelt) {
             let comment = comment_above(table, &spelt);
-            let Ok(mut inner) = table.remove(&spelt).map_or_else(|| Ok(Table::new()), Item::into_table) else {
+            let Ok(mut inner) = table.remove(&spelt).unwrap_or_else(toml_edit::table).into_table() else {
                 refuse!("the house rules switch `{}` off; take that line out of them first", path.join("."))
             };
             inner.set_implicit(comment.is_none());

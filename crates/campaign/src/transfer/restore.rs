@@ -145,7 +145,7 @@ pub(super) fn plan(db: &Connection, now: &State, file: &str, checked: std::sync:
     changes.extend((checked.state.edition != BUILT_IN).then(|| "+ its house rules".into()));
     let is_partial = checked.archive.log.iter().any(|logged| logged.changes.is_none());
     let notes =
-        is_partial.then(|| "It is a player's copy: the GM's secrets are missing, and its log cannot be undone.");
+        is_partial.then_some("It is a player's copy: the GM's secrets are missing, and its log cannot be undone.");
     let entries = db.query_row("SELECT count(*) FROM entry", [], |row| row.get(0))?;
     let overwrites = (entries > 0 || !now.table.characters.is_empty())
         .then(|| format!("this whole campaign, with its {}", contents(&now.table, entries)));
