@@ -8,15 +8,20 @@ pub(super) fn actions() -> Vec<Action> {
     vec![Action::new("set", form, set).for_anyone()]
 }
 
-/// Each plain value on a sheet, named by its path. A list's entries go by their names if they have any.
+/// Each plain value on a sheet, named by its path, which begins afresh at a list entry that has a name.
 fn values<'a>(path: &str, value: &'a mut Value, found: &mut Vec<(String, &'a mut Value)>) {
-    let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path} {key}") };
     match value {
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, inner)| values(&within(key), inner, found)),
+        Value::Object(fields) => {
+            let is_named = |key: &str| key == "name" && !path.is_empty();
+            for (key, inner) in fields.iter_mut().filter(|(key, _)| !is_named(key)) {
+                values(&within(&key.replace('_', " ")), inner, found);
+            }
+        }
         Value::Array(items) => {
             for (place, item) in (1..).zip(items) {
-                let name = item.get("name").and_then(Value::as_str).map_or_else(|| format!("{place}"), str::to_owned);
-                values(&within(&name), item, found);
+                let name = item.get("name").and_then(Value::as_str).map(str::to_owned);
+                values(&name.unwrap_or_else(|| within(&format!("{place}"))), item, found);
             }
         }
         _ if path.is_empty() => {}
@@ -64,9 +69,6 @@ fn set(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
         Refusal::new(format!("`{what}` cannot be {to}: {}", why.split(" at line ").next().unwrap_or(why))).about("to")
     };
     scene.character_mut(me)?.sheet = scene.game_of(me)?.check_sheet(&Saved::of(&sheet)).map_err(cannot)?;
-    scene.say(Line::new(
-        Tone::Overruled,
-        format!("The GM sets {}'s {} from {was} to {to}.", scene.name(me), what.replace(['_', '.'], " ")),
-    ));
+    scene.say(Line::new(Tone::Overruled, format!("The GM sets {}'s {what} from {was} to {to}.", scene.name(me))));
     Ok(())
 }
