@@ -170,7 +170,7 @@ fn keep_copy(db: &Connection, path: &Path, format: usize) -> Result<()> {
     let failed = |error: std::io::Error| {
         Fault::Storage(format!("cannot keep a copy at {} before upgrading: {error}", copy.display()))
     };
-    let scratch = crate::output::beside(&copy).map_err(failed)?;
+    let scratch = crate::output::beside(&copy, 0o600).map_err(failed)?;
     db.execute("VACUUM INTO ?1", [scratch.path().to_string_lossy()])?;
     // Another process may have migrated meanwhile, and its copy is then the one to keep.
     if db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize == format {

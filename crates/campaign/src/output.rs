@@ -11,8 +11,14 @@ use tempfile::NamedTempFile;
 
 use crate::{Fault, Result, file::is_campaign};
 
-pub(crate) fn beside(path: &Path) -> io::Result<NamedTempFile> {
-    NamedTempFile::with_prefix_in(".spellwright-", Path::new(".").join(path).parent().unwrap_or(Path::new(".")))
+/// A scratch file to rename to `path`. `mode` is its Unix permissions, before the user's umask.
+pub(crate) fn beside(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
+    let mut scratch = tempfile::Builder::new();
+    #[cfg(unix)]
+    scratch.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    let _ = mode;
+    scratch.prefix(".spellwright-").tempfile_in(Path::new(".").join(path).parent().unwrap_or(Path::new(".")))
 }
 
 /// Replaces a file whole or not at all, and never a campaign.
@@ -40,7 +46,7 @@ pub fn write_output(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
     if path.exists() && !path.is_file() {
         return fill(&fs::OpenOptions::new().write(true).open(path).map_err(failed)?);
     }
-    let scratch = beside(&real).map_err(failed)?;
+    let scratch = beside(&real, 0o666).map_err(failed)?;
     fill(scratch.as_file())?;
     if let Ok(old) = real.metadata() {
         scratch.as_file().set_permissions(old.permissions()).map_err(failed)?;
