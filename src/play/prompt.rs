@@ -113,8 +113,7 @@ fn next_step(view: &CastView, advice: Option<&Advice>) -> Result<Step> {
         let plain = view.options.iter().position(|option| option.plain).unwrap_or(0);
         return Ok(steps.swap_remove(ask::one(&question, &legend.unwrap_or_default(), &picks, plain)?));
     };
-    let help = [format!("Enter rolls {}, and ↑↓ picks. For real dice, type {}", roll.pool, roll.hint)];
-    let help = help.into_iter().chain(legend).collect::<Vec<_>>().join(". ");
+    let help = [send::dice_help(roll), "↑↓ picks".into()].into_iter().chain(legend).collect::<Vec<_>>().join(". ");
     Ok(match ask::dice_or_one(&question, &help, &picks)? {
         Reply::Picked(at) => steps.swap_remove(at),
         Reply::Dice(dice) => Step::Roll(dice),

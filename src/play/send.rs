@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use spellwright_campaign::{Entry, Fault, Request};
 use spellwright_engine::Budget;
-use spellwright_kit::{Deed, Field, Forecast, Form, Id, Input, Move, Preview, Refusal, Scene, names, refuse};
+use spellwright_kit::{Deed, Field, Forecast, Form, Id, Input, Move, Preview, Refusal, RollView, Scene, names, refuse};
 
 use super::{How, Sitting};
 use crate::terminal::{
@@ -180,8 +180,8 @@ impl Sending<'_> {
         if let Some(preview) = preview.as_mut() {
             if self.form.casts {
                 check_goal(self.how, &preview.goals)?;
-            } else if self.how.may_ask() && !self.how.moves_on() {
-                request.deed.rolled.extend(real_dice(preview.forecast.take())?);
+            } else if let Some(roll) = preview.roll.as_ref().filter(|_| self.how.may_ask() && !self.how.moves_on()) {
+                request.deed.rolled.extend(real_dice(roll, preview.forecast.take())?);
             }
         }
         let entry = if guided { act_or_waive(sitting, request)? } else { sitting.act(&request)? };
@@ -189,12 +189,16 @@ impl Sending<'_> {
     }
 }
 
+pub(super) fn dice_help(roll: &RollView) -> String {
+    format!("Enter rolls {}. For real dice, type {}", roll.pool, roll.hint)
+}
+
 /// For an action that rolls at once.
-fn real_dice(forecast: Option<Forecast>) -> Result<Option<String>> {
+fn real_dice(roll: &RollView, forecast: Option<Forecast>) -> Result<Option<String>> {
     let mut page = Page::new();
     forecast.iter().for_each(|forecast| tell_odds(&mut page, forecast));
     page.print()?;
-    Ok(match ask::dice_or_one("Roll:", "Enter rolls; or type what your own dice show", &[])? {
+    Ok(match ask::dice_or_one("Roll:", &dice_help(roll), &[])? {
         Reply::Dice(dice) => dice,
         Reply::Picked(_) => None,
     })
