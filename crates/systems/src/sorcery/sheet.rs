@@ -119,7 +119,11 @@ pub(super) fn samples(scene: &mut Scene) -> Result<()> {
     };
     let powers = [("Influence".into(), BTreeSet::from([0, 3])), ("Enhance".into(), BTreeSet::from([0]))].into();
     let helper = Caster { path: Path::Black, magic_rating: 2, powers, ..novice };
-    for (name, caster) in [("Marisol", leader), ("Tobit", helper)] {
+    for (name, mut caster) in [("Marisol", leader), ("Tobit", helper)] {
+        // As on a sheet made by hand, every skill is there for the GM to set.
+        for skill in scene.pack::<Sorcery>().skills.keys() {
+            caster.skills.entry(skill.clone()).or_insert(0);
+        }
         scene.add(Character::new(name, Sorcery::INFO.key, Saved::of(&caster)))?;
     }
     destiny::seed(scene);
