@@ -85,8 +85,8 @@ impl Page {
         let column = column.unwrap_or(0) + 2;
         for (label, text) in rows {
             match column.checked_sub(display_width(&label)).filter(|gap| *gap >= 2) {
+                _ if text.is_empty() => self.after(indent, &label),
                 Some(gap) => self.after(&format!("{indent}{label}{}", " ".repeat(gap)), &text),
-                None if text.is_empty() => self.after(indent, &label),
                 None => self.after(indent, &label).after(&format!("{indent}{}", " ".repeat(column)), &text),
             };
         }

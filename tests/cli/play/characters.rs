@@ -96,3 +96,11 @@ fn every_field_of_every_action_can_be_given_as_a_flag() {
         }
     }
 }
+
+#[test]
+fn a_sheet_lists_entries_that_have_only_a_name() {
+    let shell = Shell::new();
+    shell.run("demo");
+    shell.run("cast Ysolde Fog --mastery Primordial --rolled 1 --auto");
+    assert_says(&shell.run("sheet Ysolde"), &["Barred spells\n  Fog\n"]);
+}

@@ -25,26 +25,27 @@ fn share_field(at: usize) -> String {
 
 impl Performance {
     pub(super) fn forms(&self, at: At<'_, Self>) -> Vec<Form> {
-        let mut forms = match at.state.step {
-            Step::Check(edge) | Step::Between(edge) => {
-                self.circle_forms(at, edge).into_iter().chain(self.gm_forms(at, edge)).collect()
-            }
-            Step::Spend { advantages } => {
-                let cost = self.interruption.filter(|cost| *cost <= advantages.into());
-                let help = |cost: i32| format!("Costs {}.", words::count(cost, "advantage", "advantages"));
-                Vec::from_iter(
-                    cost.map(|cost| Form::new("Fend off the interruption", []).id("fend-off").help(help(cost))),
-                )
-            }
-            Step::Split { strain, .. } => {
-                let shares = self.circle.shares(at.scene, at.me, strain.into()).into_iter().enumerate();
-                let fields = shares.map(|(place, (id, share))| {
-                    Field::number(&share_field(place), &at.scene.name(id), 0, strain.into()).default(share)
-                });
-                vec![Form::new("Share the strain", fields).id("share").help(format!("{strain} in all.")).primary()]
-            }
-            Step::Weigh { .. } | Step::Over => Vec::new(),
-        };
+        let mut forms =
+            match at.state.step {
+                Step::Check(edge) | Step::Between(edge) => {
+                    self.circle_forms(at, edge).into_iter().chain(self.gm_forms(at, edge)).collect()
+                }
+                Step::Spend { advantages } => {
+                    let cost = self.interruption.filter(|cost| *cost <= advantages.into());
+                    let help = |cost: i32| format!("Costs {}.", words::count(cost, "advantage", "advantages"));
+                    Vec::from_iter(cost.map(|cost| {
+                        Form::new("Fend off the interruption", []).id("fend-off").help(help(cost)).primary()
+                    }))
+                }
+                Step::Split { strain, .. } => {
+                    let shares = self.circle.shares(at.scene, at.me, strain.into()).into_iter().enumerate();
+                    let fields = shares.map(|(place, (id, share))| {
+                        Field::number(&share_field(place), &at.scene.name(id), 0, strain.into()).default(share)
+                    });
+                    vec![Form::new("Share the strain", fields).id("share").help(format!("{strain} in all.")).primary()]
+                }
+                Step::Weigh { .. } | Step::Over => Vec::new(),
+            };
         forms.push(Form::new("Halt the ritual", []).id("halt").help("It ends unfinished, and the strain stays.").gm());
         forms
     }

@@ -1,12 +1,12 @@
 //! A ritual in the players' words: its questions, options, rolls and forecast.
 
-use spellwright_engine::{Machine, Rolled};
+use spellwright_engine::{Machine, Measure, Rolled};
 use spellwright_kit::{Ask, At, Cast, Id, Label, Line, Scene, Style, Tone, words};
 
 use super::{
     cast::Performance,
     circle::Split,
-    machine::{Choice, Edge, Reading, Step},
+    machine::{Choice, Edge, Outcome, Reading, Step},
 };
 use crate::sorcery::{
     Sorcery,
@@ -37,9 +37,14 @@ impl Performance {
                 Ask::new(text).style(Style::GoOn).routine(calm && !risky)
             }
             Step::Spend { advantages } => {
-                let advantages = words::count(advantages, "advantage", "advantages");
+                let warning = self
+                    .interruption
+                    .filter(|cost| *cost <= advantages.into())
+                    .map(|cost| format!(" Fend off the interruption first, for {cost}, or it goes ahead."));
+                let (advantages, warning) =
+                    (words::count(advantages, "advantage", "advantages"), warning.unwrap_or_default());
                 Ask::new(format!(
-                    "{advantages} to spend. How many Boost dice for the next check? The rest take off strain."
+                    "{advantages} to spend.{warning} How many Boost dice for the next check? The rest take off strain."
                 ))
                 .style(Style::Amount)
                 .waits(self.interruption.is_some())
@@ -144,13 +149,16 @@ impl Performance {
         if !checks.is_finite() {
             return format!("{} to finish; it may go on for ever", words::percent(complete));
         }
-        if complete == 0.0 && collapsed == 0.0 {
+        if complete == 0.0 && collapsed == 0.0 && checks == 0.0 {
             let strain = if strain == 0.0 { "no".into() } else { words::figure(strain) };
             return format!("left unfinished; {strain} more strain");
         }
         let time = at.scene.pack::<Sorcery>().time(self.difficulty, checks);
-        let time = if checks > 0.0 { format!("{} checks ({time}) and ", words::figure(checks)) } else { String::new() };
-        let (complete, collapsed) = (words::percent(complete), words::percent(collapsed));
+        let more = words::measure(Outcome::ALL[Outcome::Checks as usize], checks);
+        let time = if checks > 0.0 { format!("{more} ({time}) and ") } else { String::new() };
+        // Best play abandons a forlorn ritual, which makes a slim chance none at all.
+        let complete = if complete == 0.0 { "little or no chance".into() } else { words::percent(complete) };
+        let collapsed = words::percent(collapsed);
         format!("{complete} to finish; {collapsed} to collapse; on average {time}{} strain", words::figure(strain))
     }
 }

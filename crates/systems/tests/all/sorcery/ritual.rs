@@ -285,3 +285,18 @@ fn a_lasting_ritual_on_nobodys_sheet_is_listed_until_it_ends() {
     says(&mut evening, "Ada: check | skill=rituals", "with 3y1g2p");
     says(&mut evening, "clock | span=scene", "Found Penny (on others) ends");
 }
+
+#[test]
+fn the_prompt_says_what_is_at_stake() {
+    let mut evening = coven(rules());
+    evening.play("Ada: cast | spell=Evil Eye");
+    evening.play("Ada: event interrupt");
+    evening.play("Ada: roll! | rolled=3a");
+    let question = evening.scene(Who::Player).cast_view(evening.id("Ada")).unwrap().question;
+    assert!(question.contains("Fend off the interruption first, for 2"), "{question}");
+
+    evening.play("Bo: edit | willpower=1 | rituals=0");
+    evening.play("Bo: cast | spell=Death Curse | rolled=1t");
+    let advice = evening.scene(Who::Player).advice(evening.id("Bo"), None, &Budget::default()).unwrap().unwrap();
+    assert!(advice.options[0].outlook.starts_with("little or no chance to finish") && advice.options[1].best);
+}
