@@ -89,7 +89,10 @@ fn the_forecast_and_live_play_agree_with_the_odds() {
     evening.play("Whispin: style | points=2");
     let (fresh, cast) = (evening.table.clone(), "Whispin: cast | spell=Fireball | nameless=2 | defense=3");
     let preview = evening.scene(Who::Player).preview(&evening.parse(cast).0, &Budget::default()).unwrap();
-    preview.forecast.unwrap().figures.iter().for_each(|figure| assert_near(figure.mean, odds.mean(figure.name)));
+    let figures = preview.forecast.unwrap().figures;
+    for (name, measure) in &odds.measures {
+        assert_near(figures.iter().find(|figure| figure.name == *name).unwrap().mean, measure.mean);
+    }
 
     let casts: Vec<_> = (0..200)
         .map(|_| {
