@@ -82,7 +82,7 @@ fn answers_are_saved_by_the_ending_of_the_file_name() {
 fn bad_input_exits_2_with_the_cause_and_prints_no_rows() {
     let shell = Shell::new();
     let cases = [
-        ("odds ubiquity cast --skill 9999999 --total 9", "1 to 200"),
+        ("odds ubiquity cast --skill 9999999 --total 9", "0 to 200"),
         ("odds ubiquity cast --skill 10", "`total` is missing"),
         ("odds ubiquity cast --skil 10", "--skill"),
         ("odds ubiquty cast", "ubiquity"),
