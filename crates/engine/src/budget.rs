@@ -5,6 +5,9 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
+/// The most steps for one pass over one machine, whatever the budget: about a minute's work.
+const LONGEST_PASS: u64 = 5_000_000_000;
+
 /// Why a question went unanswered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
@@ -33,7 +36,7 @@ struct Shared {
 }
 
 impl Default for Budget {
-    /// Any amount of work, in 2 GiB.
+    /// Any number of questions, each in 2 GiB.
     fn default() -> Budget {
         Budget::new(u64::MAX, 2 << 30)
     }
@@ -43,6 +46,11 @@ impl Budget {
     /// A step is one result or option followed, and takes some nanoseconds.
     pub fn new(steps: u64, bytes: u64) -> Budget {
         Budget { steps, bytes, shared: Arc::default() }
+    }
+
+    /// The same budget for one of several questions that are solved side by side, with its part of the memory.
+    pub fn among(&self, questions: usize) -> Budget {
+        Budget { bytes: self.bytes / questions as u64, ..self.clone() }
     }
 
     pub fn cancel(&self) {
@@ -72,13 +80,17 @@ impl Budget {
 pub(crate) struct Meter<'a> {
     pub(crate) budget: &'a Budget,
     unsettled: u64,
+    /// The steps of the pass in hand.
+    pass: u64,
+    /// Bytes that are held elsewhere for the same question.
+    pub(crate) reserved: usize,
 }
 
 impl Meter<'_> {
     const BATCH: u64 = 1 << 14;
 
     pub(crate) fn new(budget: &Budget) -> Meter<'_> {
-        Meter { budget, unsettled: 0 }
+        Meter { budget, unsettled: 0, pass: 0, reserved: 0 }
     }
 
     #[inline]
@@ -96,10 +108,25 @@ impl Meter<'_> {
     #[cold]
     pub(crate) fn check(&mut self, bytes_held: usize) -> Result<(), Stop> {
         self.settle();
-        self.budget.allow(0, bytes_held as u64)
+        self.budget.allow(0, (self.reserved + bytes_held) as u64)
+    }
+
+    pub(crate) fn begin_pass(&mut self) {
+        self.pass = 0;
+    }
+
+    /// Gives up on a pass that has done this share of its work, if at its pace so far it would be too long.
+    #[inline]
+    pub(crate) fn pace(&self, share: impl FnOnce() -> f64) -> Result<(), Stop> {
+        let is_fair_sample = self.pass > LONGEST_PASS / 25;
+        if is_fair_sample && self.pass as f64 > LONGEST_PASS as f64 * share().min(1.0) {
+            return Err(Stop::Work(LONGEST_PASS));
+        }
+        Ok(())
     }
 
     fn settle(&mut self) {
+        self.pass += self.unsettled;
         self.budget.shared.spent.fetch_add(std::mem::take(&mut self.unsettled), Relaxed);
     }
 }
@@ -107,5 +134,28 @@ impl Meter<'_> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.settle();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_that_cannot_end_in_time_is_given_up_early() {
+        let budget = Budget::default();
+        let mut meter = Meter::new(&budget);
+        meter.spend(LONGEST_PASS as usize / 100, 0).unwrap();
+        assert_eq!(meter.pace(|| 0.0), Ok(()));
+        meter.spend(LONGEST_PASS as usize / 100 * 9, 0).unwrap();
+        assert_eq!((meter.pace(|| 0.11), meter.pace(|| 0.09)), (Ok(()), Err(Stop::Work(LONGEST_PASS))));
+        meter.begin_pass();
+        assert_eq!(meter.pace(|| 0.0), Ok(()));
+    }
+
+    #[test]
+    fn questions_side_by_side_share_the_memory() {
+        let part = Budget::new(10, 400).among(4);
+        assert_eq!((part.allow(10, 100), part.allow(10, 101)), (Ok(()), Err(Stop::Memory(100))));
     }
 }

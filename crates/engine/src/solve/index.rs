@@ -94,6 +94,9 @@ impl<M: Machine> Index<M> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        4 * (self.pages.len() + self.slots.len()) + self.hashed.capacity() * size_of::<(M::State, u32)>()
+        let table = self.hashed.capacity() * (size_of::<(M::State, u32)>() + 1) * 8 / 7;
+        // A table that is nearly full is about to be held beside one of twice its size.
+        let tables = if self.hashed.len() > self.hashed.capacity() / 100 * 99 { 3 } else { 1 };
+        4 * (self.pages.len() + self.slots.len()) + tables * table
     }
 }

@@ -60,6 +60,7 @@ pub struct Solver<'a, M: Machine> {
     /// The goal's weights, in a row whose length the compiler knows.
     weights: Means<M>,
     meter: Meter<'a>,
+    least_states: u64,
     depth: u32,
     stop: Option<Stop>,
     readings: Readings<M>,
@@ -93,6 +94,7 @@ impl<'a, M: Machine> Solver<'a, M> {
             machine,
             player,
             weights,
+            least_states: states,
             depth: 0,
             meter: Meter::new(budget),
             stop: budget.allow(states, states.saturating_mul(Self::STATE_BYTES as u64)).err(),
@@ -146,7 +148,9 @@ impl<'a, M: Machine> Solver<'a, M> {
         }
         // Walking the chosen play alone finds its own loops, and skips what it never reaches.
         let decide = |state| self.choice(state);
-        Solver::with(self.machine, Player::Following(&decide), self.meter.budget).distributions()
+        let mut chosen = Solver::with(self.machine, Player::Following(&decide), self.meter.budget);
+        chosen.meter.reserved = self.bytes();
+        chosen.distributions()
     }
 
     fn bytes(&self) -> usize {
@@ -156,7 +160,8 @@ impl<'a, M: Machine> Solver<'a, M> {
     #[inline(always)]
     fn spend(&mut self, steps: usize) {
         if self.meter.is_due(steps) {
-            self.stop = self.stop.or(self.meter.check(self.bytes()).err());
+            let share = || self.means.len() as f64 / self.least_states as f64;
+            self.stop = self.stop.or(self.meter.check(self.bytes()).and(self.meter.pace(share)).err());
         }
     }
 

@@ -32,6 +32,11 @@ impl Arrival {
         self.spreads.iter().map(|spread| spread.chances.len()).sum()
     }
 
+    /// What it takes up beside its chances, in cells.
+    fn overhead(&self) -> usize {
+        size_of_val(&*self.spreads) / 8
+    }
+
     /// Takes in a share of another arrival, moved by a step's gains. Returns the cells added.
     #[inline(always)]
     fn join(&mut self, from: &Arrival, share: f64, gains: &[f64]) -> usize {
@@ -67,24 +72,28 @@ struct Walk<'s, 'a, M: Machine> {
     arrivals: Vec<Option<Arrival>>,
     end: Arrival,
     cells: usize,
+    /// The states that are not yet behind it, nor in hand.
+    left: usize,
 }
 
 pub(super) fn forwards<M: Machine>(solver: &mut Solver<'_, M>) -> Result<Vec<Distribution>, Stop> {
     let measures = M::Measure::ALL.len();
     let arrivals = std::iter::repeat_with(|| None).take(solver.states.len()).collect();
-    let mut walk = Walk { solver, arrivals, end: Arrival::never(measures), cells: 0 };
+    solver.meter.begin_pass();
+    let mut walk = Walk { left: solver.finished.len(), solver, arrivals, end: Arrival::never(measures), cells: 0 };
     let start = walk.step(walk.solver.machine.start(), 1.0, Means::<M>::default());
     walk.send(&Arrival { chance: 1.0, ..Arrival::never(measures) }, std::slice::from_ref(&start))?;
 
-    let (mut left, mut loops_left, mut steps) = (walk.solver.finished.len(), walk.solver.loops.len(), Vec::new());
-    while left > 0 {
+    let (mut loops_left, mut steps) = (walk.solver.loops.len(), Vec::new());
+    while walk.left > 0 {
+        let left = walk.left;
         if let Some(members) = walk.solver.loops[..loops_left].last().filter(|members| members.end == left).cloned() {
-            (left, loops_left) = (members.start, loops_left - 1);
+            (walk.left, loops_left) = (members.start, loops_left - 1);
             walk.cross_loop(walk.solver.finished[members].to_vec())?;
             continue;
         }
-        left -= 1;
-        let id = walk.solver.finished[left];
+        walk.left -= 1;
+        let id = walk.solver.finished[walk.left];
         if let Some(arrival) = walk.take(id) {
             walk.steps(id, &mut steps)?;
             walk.send(&arrival, &steps)?;
@@ -126,7 +135,7 @@ impl<M: Machine> Walk<'_, '_, M> {
 
     fn take(&mut self, id: u32) -> Option<Arrival> {
         let mut arrival = self.arrivals[id as usize].take()?;
-        self.cells -= arrival.cells();
+        self.cells -= arrival.cells() + arrival.overhead();
         arrival.spreads.iter_mut().for_each(|spread| spread.trim(NEGLIGIBLE));
         (arrival.chance > NEGLIGIBLE).then_some(arrival)
     }
@@ -134,7 +143,10 @@ impl<M: Machine> Walk<'_, '_, M> {
     fn send(&mut self, from: &Arrival, steps: &[Step<M>]) -> Result<(), Stop> {
         for step in steps.iter().filter(|step| step.chance * from.chance > NEGLIGIBLE) {
             let to = match step.to {
-                Some(id) => self.arrivals[id as usize].get_or_insert_with(|| Arrival::never(from.spreads.len())),
+                Some(id) => self.arrivals[id as usize].get_or_insert_with(|| {
+                    self.cells += from.overhead();
+                    Arrival::never(from.spreads.len())
+                }),
                 None => &mut self.end,
             };
             self.cells += to.join(from, step.chance, step.gains.as_ref());
@@ -144,7 +156,9 @@ impl<M: Machine> Walk<'_, '_, M> {
 
     fn spend(&mut self, steps: usize, more_cells: usize) -> Result<(), Stop> {
         let bytes = self.solver.bytes() + size_of_val(self.arrivals.as_slice()) + 8 * (self.cells + more_cells);
-        self.solver.meter.spend(steps, bytes)
+        self.solver.meter.spend(steps, bytes)?;
+        // Once most casts have ended, most of the states that are left are too unlikely to follow.
+        self.solver.meter.pace(|| (1.0 - self.left as f64 / self.arrivals.len() as f64).max(self.end.chance))
     }
 
     /// Works out every visit to a loop's states, then sends on what leaves them.
@@ -238,7 +252,7 @@ impl<M: Machine> Walk<'_, '_, M> {
                     add(&mut visits, row + offset, rising);
                 }
             }
-            self.spend((level.size() + rises.len()) / 2, 2 * visits.len())?;
+            self.spend(size + level.size() + rises.len(), 2 * visits.len())?;
             row += size;
         }
         let column = |member: usize| visits[member..].iter().step_by(size).copied().collect();

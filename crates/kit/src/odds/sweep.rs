@@ -123,12 +123,23 @@ impl Sweep {
                 batch.push((row, variant.clone()));
                 Ok(())
             })?;
-            let answer = |(row, variant): &(usize, std::sync::Arc<Variant>)| self.answer(*row, variant, budget);
-            let answers: Result<_> =
-                if rows == 1 { batch.iter().map(answer).collect() } else { batch.par_iter().map(answer).collect() };
-            take(answers?)?;
+            take(self.answer_all(&batch, budget)?)?;
         }
         Ok(())
+    }
+
+    /// Rows share the memory while they fit side by side. Once one does not, the rest have it in turn.
+    fn answer_all(&self, batch: &[(usize, std::sync::Arc<Variant>)], budget: &Budget) -> Result<Vec<Row>> {
+        let mut answers = vec![None; batch.len()];
+        if batch.len() > 1 {
+            let part = budget.among(rayon::current_num_threads().min(batch.len()));
+            answers.par_iter_mut().zip(batch).all(|(answer, (row, variant))| {
+                *answer = self.answer(*row, variant, &part).ok();
+                answer.is_some()
+            });
+        }
+        let alone = |(row, variant): &(usize, std::sync::Arc<Variant>)| self.answer(*row, variant, budget);
+        answers.into_iter().zip(batch).map(|(answer, row)| answer.map_or_else(|| alone(row), Ok)).collect()
     }
 
     /// Runs the engine's conformance suite on each row's machine. For tests; it panics on a fault.
