@@ -86,9 +86,10 @@ impl Folder {
         let json = |text: &String| serde_json::from_str::<Value>(text).unwrap();
 
         let mut replayed = BTreeMap::<String, Value>::new();
-        for changes in texts(&db, "SELECT changes FROM entry ORDER BY id").iter().map(json) {
+        for changes in texts(&db, "SELECT changes FROM entry WHERE stands ORDER BY id").iter().map(json) {
             for change in changes.as_array().unwrap() {
-                let record = replayed.entry(change["record"].as_str().unwrap().into()).or_default();
+                let name = change["record"].as_str().unwrap();
+                let record = replayed.entry(name.into()).or_insert((name == "rules").then_some(0).into());
                 for edit in change["edits"].as_array().unwrap() {
                     let value = record.pointer_mut(edit[0].as_str().unwrap()).unwrap();
                     assert_eq!(*value, edit[1], "an entry was made against a sheet that had moved on");
@@ -96,7 +97,9 @@ impl Folder {
                 }
             }
         }
-        let stored = json(&texts(&db, "SELECT json_group_object(key, json(value)) FROM record")[0]);
+        replayed.retain(|_, value| !value.is_null());
+        let stored = "SELECT json_group_object(key, json(value)) FROM record WHERE value NOT IN ('null', '0')";
+        let stored = json(&texts(&db, stored)[0]);
         assert_eq!(stored, serde_json::to_value(replayed).unwrap());
         log
     }

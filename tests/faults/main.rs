@@ -4,9 +4,11 @@
 
 #[cfg(unix)]
 mod disk;
+mod fixtures;
 mod folder;
 mod fuzz;
 mod kills;
+mod limits;
 mod mangle;
 mod server;
 mod writers;
