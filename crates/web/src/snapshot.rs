@@ -45,8 +45,7 @@ impl Snapshot {
     pub(crate) fn news_since(&self, old: &Snapshot) -> Option<&[Entry]> {
         let seen = old.log.last().map_or(0, |entry| entry.id);
         let news = &self.log[self.log.partition_point(|entry| entry.id <= seen)..];
-        let shares_the_same = self.view.scene.table.shared == old.view.scene.table.shared;
-        (self.has_the_rules_of(old) && shares_the_same && news.len() < RECENT as usize).then_some(news)
+        (self.has_the_rules_of(old) && news.len() < RECENT as usize).then_some(news)
     }
 
     /// Whether nothing has happened to a character since `old`.

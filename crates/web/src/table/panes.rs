@@ -58,6 +58,8 @@ struct Slot {
     quick: OnceCell<Arc<Section>>,
     settled: OnceCell<Arc<Section>>,
     reused: bool,
+    /// Reused, though something that every sheet shows has changed, such as the Destiny pool.
+    outdated: bool,
 }
 
 impl Slot {
@@ -92,9 +94,11 @@ impl Drawn {
             Pane::Undo { seat, .. } => new.viewer() == Who::Player && !busy.contains(seat),
             _ => false,
         };
+        let shares_anew = new.view.scene.table.shared != old.view.scene.table.shared;
         let reuse = |(pane, slot): (&Pane, &Arc<Slot>)| {
             let quick = slot.best().filter(|_| still_good(pane))?.into();
-            Some((pane.clone(), Arc::new(Slot { quick, settled: OnceCell::new(), reused: true })))
+            let outdated = shares_anew || (slot.outdated && !slot.settled.initialized());
+            Some((pane.clone(), Arc::new(Slot { quick, settled: OnceCell::new(), reused: true, outdated })))
         };
         *locked(&new.drawn.slots) = locked(&old.drawn.slots).iter().filter_map(reuse).collect();
         let mut cards = locked(&old.drawn.cards).clone();
@@ -125,11 +129,22 @@ impl Pane {
         slot.quick.get_or_try_init(draw).await.cloned()
     }
 
+    /// For a whole page, which without scripts is never corrected.
+    pub(super) async fn current(&self, app: &App, snapshot: &Arc<Snapshot>) -> Answer<Arc<Section>> {
+        if snapshot.drawn.slot(self).outdated {
+            self.settled(app, snapshot).await
+        } else {
+            self.quick(app, snapshot).await
+        }
+    }
+
     pub(super) async fn settled(&self, app: &App, snapshot: &Arc<Snapshot>) -> Answer<Arc<Section>> {
         let slot = snapshot.drawn.slot(self);
         let can_wait = match self {
             // An open cast may show other characters, such as a ritual's helpers.
-            Pane::Sheet { id, .. } => slot.reused && !snapshot.view.scene.table.casts.contains_key(id),
+            Pane::Sheet { id, .. } => {
+                slot.reused && !slot.outdated && !snapshot.view.scene.table.casts.contains_key(id)
+            }
             Pane::Party => true,
             _ => return self.quick(app, snapshot).await,
         };

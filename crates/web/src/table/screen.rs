@@ -7,6 +7,7 @@ use axum::{
     extract::{Path, Query, State},
     routing::{MethodRouter, get},
 };
+use futures_util::future::try_join_all;
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use spellwright_campaign::Actor;
@@ -95,7 +96,7 @@ impl Screen {
 
     pub(super) async fn quick(&self, app: &App, snapshot: &Arc<Snapshot>, actor: &Actor) -> Answer<Vec<Arc<Section>>> {
         let panes = self.panes(snapshot, actor);
-        futures_util::future::try_join_all(panes.iter().map(|pane| pane.quick(app, snapshot))).await
+        try_join_all(panes.iter().map(|pane| pane.quick(app, snapshot))).await
     }
 
     async fn page(&self, app: &App, visitor: &Visitor) -> Answer<Markup> {
@@ -110,7 +111,8 @@ impl Screen {
             Some(_) => ("The table".into(), Tab::Table),
             None => ("The log".into(), Tab::Log),
         };
-        let sections = self.quick(app, &snapshot, &visitor.actor).await?;
+        let panes = self.panes(&snapshot, &visitor.actor);
+        let sections = try_join_all(panes.iter().map(|pane| pane.current(app, &snapshot))).await?;
         let content = html! {
             @match self.place {
                 Place::Players => (players::invitation(app).await?),
