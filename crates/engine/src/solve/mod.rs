@@ -268,30 +268,29 @@ impl<'a, M: Machine> Solver<'a, M> {
         };
         self.spend(readings.len());
         let (mut leaves, mut links) = (0.0, Vec::new());
-        // Neighbouring results often differ only in their gains, and are then followed as one.
-        let (mut results, mut run) = (readings.iter(), None);
-        loop {
-            let result = results.next().map(|&(reading, chance)| {
-                (machine.rolled(state, reading, &mut Weigh { row: means.as_mut(), chance }), chance)
-            });
-            match (run, result) {
-                (Some((after, sum)), Some((same, chance))) if after == same => {
-                    run = Some((after, sum + chance));
+        let mut note = |unfinished: Option<Unfinished>, chance: f64| match unfinished {
+            None => leaves += chance,
+            Some(Unfinished { id, low }) => {
+                waiting.low = waiting.low.min(low);
+                links.push((id, chance));
+            }
+        };
+        // Results often differ only in their gains. While they do, they are followed as one.
+        let (mut alike, mut merging) = (None, true);
+        for &(reading, chance) in readings.iter() {
+            let after = machine.rolled(state, reading, &mut Weigh { row: means.as_mut(), chance });
+            if merging {
+                let (first, sum) = alike.get_or_insert((after, 0.0));
+                merging = *first == after;
+                if merging {
+                    *sum += chance;
                     continue;
                 }
-                (Some((after, chance)), _) => match self.follow(after, chance, &mut means) {
-                    None => leaves += chance,
-                    Some(Unfinished { id, low }) => {
-                        waiting.low = waiting.low.min(low);
-                        links.push((id, chance));
-                    }
-                },
-                (None, _) => {}
             }
-            run = result;
-            if run.is_none() {
-                break;
-            }
+            note(self.follow(after, chance, &mut means), chance);
+        }
+        if let Some((after, chance)) = alike {
+            note(self.follow(after, chance, &mut means), chance);
         }
         if !links.is_empty() {
             waiting.ways.push(Way { choice: None, means, leaves, links });
