@@ -133,12 +133,15 @@ pub(crate) fn form(form: &Form, input: &mut Input, depth: Depth, outlook: impl F
             all_asked = false;
         }
     }
-    while depth != Depth::Missing && !all_asked {
+    if depth == Depth::Missing || all_asked {
+        return Ok(());
+    }
+    loop {
         let go = Pick::new("Go ahead", outlook(input));
         let rows = fields.iter().map(|field| Pick::from(format!("{}: {}", field.label, value(field, input))));
         let picks: Vec<Pick> = [go].into_iter().chain(rows).collect();
         match one(&format!("{}:", form.title), "Enter goes ahead; pick a line to change it; Esc cancels", &picks, 0)? {
-            0 => break,
+            0 => return Ok(()),
             at if fields[at - 1].kind == Kind::Flag => {
                 input.insert(fields[at - 1].name.clone(), (!is_on(fields[at - 1], input)).to_string());
             }
@@ -146,7 +149,6 @@ pub(crate) fn form(form: &Form, input: &mut Input, depth: Depth, outlook: impl F
             at => answer(fields[at - 1], input).or_else(|error| if is_cancel(&error) { Ok(()) } else { Err(error) })?,
         }
     }
-    Ok(())
 }
 
 fn has_answers(field: &Field) -> bool {

@@ -66,7 +66,7 @@ struct Consent {
 
 pub(super) fn file(Options { file, into, only, name, consent }: Options, context: &Context) -> Result<()> {
     // Read and closed first: closing a plain handle on the campaign's file would drop SQLite's locks.
-    let import = if file == PathBuf::from("-") {
+    let import = if file.as_os_str() == "-" {
         Import::read("standard input", io::stdin())?
     } else {
         let opened =

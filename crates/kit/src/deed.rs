@@ -154,7 +154,7 @@ impl Scene {
     }
 
     /// The systems that someone present plays, and the one that is common to all.
-    pub fn games_in_play(&self) -> Vec<&'static dyn Game> {
+    pub(crate) fn games_in_play(&self) -> Vec<&'static dyn Game> {
         let played =
             |key: &str| key == Common::INFO.key || self.table.present().any(|(_, character)| character.system == key);
         self.rules.games().iter().copied().filter(|game| played(game.info().key)).collect()

@@ -198,7 +198,7 @@ impl Scene {
     }
 
     /// Changes one of the campaign's saved house rules, as `--set` would.
-    pub fn set_rule(&mut self, key: &str, value: &str) {
+    pub(crate) fn set_rule(&mut self, key: &str, value: &str) {
         self.done.rules_set.push((key.into(), value.into()));
     }
 }
