@@ -46,7 +46,7 @@ test("Wicche, over plain HTTP: stakes, real dice, a repeat in two taps, and undo
   await ben.locator(".log .entry:not(.undone)").filter({ hasText: "Gothel rolls" }).nth(1).waitFor();
 });
 
-test("The Six Masteries: a check, advice on ingredients, and an override", async (t) => {
+test("The Six Masteries: a check, advice on ingredients, and an override in three taps", async (t) => {
   const { gm, ann, ben } = await party(t, "Ysolde", "Corwen");
   await tap(ann, /^Thunderclap/);
   await ann.getByText("I rolled real dice").click();
@@ -57,11 +57,11 @@ test("The Six Masteries: a check, advice on ingredients, and an override", async
   await playOut(ann);
 
   await tap(gm, "Override: Ysolde");
-  await gm.getByLabel("What", { exact: true }).selectOption("ingredients");
-  await gm.getByLabel("New value").fill("7");
+  const held = Number(await gm.getByRole("spinbutton", { name: "Ingredients" }).inputValue());
+  await tap(gm, "More: Ingredients");
   await assertAccessible(gm);
-  await gm.keyboard.press("Enter");
-  await ann.locator(".stat", { hasText: "Ingredients 7" }).waitFor();
+  await gm.locator(".submit").click();
+  await ann.locator(".stat", { hasText: `Ingredients ${held + 1}` }).waitFor();
 });
 
 test("Foundations Sorcery: a designed ritual with a helper, and Destiny", async (t) => {

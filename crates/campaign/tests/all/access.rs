@@ -45,7 +45,7 @@ fn a_secret_that_blocks_an_undo_is_not_named() {
     let entry = Some(game.send(&player, "Gothel: add-item | name=Salt").unwrap().entry.id);
     game.play("Gothel: set | what=fatigue | to=2 | secret");
     let refusal = game.campaign.undo(&player, &Undo { entry, ..Undo::default() }).unwrap_err().to_string();
-    assert!(refusal.contains("because the GM has") && !refusal.contains("Set a number"), "{refusal}");
+    assert!(refusal.contains("because the GM has") && !refusal.contains("Set anything"), "{refusal}");
 }
 
 #[test]

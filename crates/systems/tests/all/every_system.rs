@@ -32,3 +32,15 @@ fn random_play_breaks_nothing() {
         assert!(evening.wander(seed, 150) > 40);
     }
 }
+
+#[test]
+fn the_gm_overrules_several_numbers_at_once_with_the_gauges_first() {
+    let mut evening = Evening::new(rules());
+    evening.play("demo");
+    let form = evening.scene(spellwright_engine::Who::Gm).form(Some(evening.id("Marisol")), "adjust").unwrap();
+    assert_eq!([&form.fields[0].label, &form.fields[1].label], ["Strain", "Wounds"]);
+    let said = evening.play("Marisol: adjust | new_strain=5 | new_xp=15 | new_wounds=1").lines.remove(0).text;
+    assert_eq!(said, "The GM sets Marisol's strain from 0 to 5 and wounds from 0 to 1.");
+    assert!(evening.refused("Marisol: adjust | new_strain=-1").contains("cannot set strain from 5 to -1"));
+    assert!(evening.refused("Marisol: adjust").contains("already"));
+}

@@ -122,7 +122,7 @@ async fn preview(State(app): State<App>, visitor: Visitor, Form(sent): Form<Sent
             }
         },
         Err(refusal) if refusal.field.as_ref().is_some_and(|name| is_untouched(&sent, name)) => html! {},
-        Err(refusal) => html! { p.outcome.muted { (sentence(&refusal.message).replace('`', "")) } },
+        Err(refusal) => html! { p.outcome.muted { (sentence(&refusal.message)) } },
     })
 }
 

@@ -54,7 +54,7 @@ async fn form(State(app): State<App>, visitor: Visitor, Query(sent): Query<Sent>
         let made = form.id.strip_prefix(casters::NEW).and_then(|key| scene.rules.game(key).ok());
         let system = character.map(|id| scene.game_of(id)).transpose()?.or(made).map(|game| game.info().key);
         // Every override is within reach of the one that the GM's screen links to.
-        let mut overrides = if form.id == "set" { controls.offered()? } else { Vec::new() };
+        let mut overrides = if form.id == "adjust" { controls.offered()? } else { Vec::new() };
         overrides.retain(|other| other.who == Who::Gm && other.id != form.id);
         let content = html! {
             @if let Some(id) = character { p.eyebrow { (scene.name(id)) } }

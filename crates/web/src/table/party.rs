@@ -104,7 +104,7 @@ fn draw_card(snapshot: &Snapshot, id: Id, budget: &Budget) -> Result<Piece> {
                         }
                     }
                     @if is_gm && sheet.system.key != Common::INFO.key {
-                        a.button.small href=(controls.form_address(Sort::Action, "set", &Input::new())) data-dialog
+                        a.button.small href=(controls.form_address(Sort::Action, "adjust", &Input::new())) data-dialog
                             aria-label={ "Override: " (sheet.name) } { "Override" }
                     }
                 }
