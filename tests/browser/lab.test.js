@@ -53,7 +53,7 @@ test("explore varies a house rule, and explains what it cannot answer", async (t
   await says(gm, "is empty; put the lower number first");
   assert.equal(await field(gm, "Spell Total").getAttribute("aria-invalid"), "true");
   await field(gm, "Spell Total").fill("<b>9</b>");
-  await says(gm, "cannot be `<b>9</b>`");
+  await says(gm, "cannot be “<b>9</b>”");
 
   await field(gm, "Spell Total").fill("1..9");
   await gm.getByText("Best play, house rules and more").click();

@@ -46,9 +46,11 @@ impl Problem {
     }
 }
 
-/// A refusal's message as a sentence.
+/// A refusal's message as a sentence, with quotation marks for its backticks.
 pub(crate) fn sentence(message: &str) -> String {
-    words::capital(message) + if message.ends_with(['.', '?', '!']) { "" } else { "." }
+    let marks = [""].into_iter().chain(["“", "”"].into_iter().cycle());
+    let quoted: String = marks.zip(message.split('`')).flat_map(<[&str; 2]>::from).collect();
+    words::capital(&quoted) + if message.ends_with(['.', '?', '!']) { "" } else { "." }
 }
 
 impl From<Refusal> for Problem {

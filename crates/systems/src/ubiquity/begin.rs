@@ -105,7 +105,7 @@ fn check_caster(scene: &mut Scene, me: Id, sheet: &Caster, spell: &str, from_scr
         return check_reads(scene, me, sheet);
     }
     let has_scroll = scroll_of(scene.character(me)?, spell).is_some();
-    let fix = if has_scroll { "read the scroll with --scroll, or `copy` it" } else { "`learn` it first" };
+    let fix = if has_scroll { "cast it with `scroll` on, or `copy` it" } else { "`learn` it first" };
     scene.forbid(!sheet.knows(spell), || format!("{name} does not know {spell}; {fix}"))?;
     scene.forbid(sheet.spheres.is_empty(), || {
         format!("{name} has no Magical Aptitude; `edit` the sheet to give a sphere, or read a scroll")

@@ -167,7 +167,7 @@ pub(super) fn scroll_of(character: &Character, spell: &str) -> Option<usize> {
 pub(super) fn why_kept(pack: &Pack, item: &Item) -> Option<String> {
     let name = &item.name;
     if names::same(&item.unit, SCROLL) && pack.spells.contains_key(name) {
-        return Some(format!("a scroll has to be cast; `cast` {name} with --scroll"));
+        return Some(format!("a scroll has to be cast; `cast` {name} with `scroll` on"));
     }
     let is_carried = pack.aids.get(name).is_some_and(|aid| aid.kind != AidKind::Talent);
     is_carried.then(|| format!("{name} is never used up; it works on every cast while it is carried"))
