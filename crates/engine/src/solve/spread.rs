@@ -7,6 +7,7 @@ use crate::{Distribution, Machine, Means, Measure, Next, Stop, measure::Weigh};
 const NEGLIGIBLE: f64 = 1e-21;
 /// A loop is followed until this share of what entered it is left.
 const TAIL: f64 = 1e-15;
+const CACHED_CELLS: usize = 1 << 21;
 
 /// How a state is reached: with what chance, and with how much of each measure so far.
 ///
@@ -252,7 +253,9 @@ impl<M: Machine> Walk<'_, '_, M> {
                     add(&mut visits, row + offset, rising);
                 }
             }
-            self.spend(size + level.size() + rises.len(), 2 * visits.len())?;
+            // Once the visits outgrow the processor's cache, the same work takes several times as long.
+            let slowdown = if visits.len() > CACHED_CELLS { 4 } else { 1 };
+            self.spend(slowdown * (size + level.size() + rises.len()), 2 * visits.len())?;
             row += size;
         }
         let column = |member: usize| visits[member..].iter().step_by(size).copied().collect();
