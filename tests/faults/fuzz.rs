@@ -240,7 +240,7 @@ fn imports(file: &[u8], choices: &Choices, roller: &mut Roller) -> bool {
         }
         is_refused(campaign.act(&gm, &Request::from(random_deed(&scene, roller))));
     }
-    while !is_refused(campaign.undo(&gm, &Undo::default())) {}
+    assert!((0..50).any(|_| is_refused(campaign.undo(&gm, &Undo::default()))), "undo says that it works, and does not");
     campaign.view(Who::Player).unwrap();
     written(|out| campaign.export(Who::Gm, out));
     true
@@ -286,6 +286,20 @@ fn exports() {
         };
         imports(file.as_bytes(), &Choices::default(), roller)
     });
+}
+
+#[test]
+fn an_edited_log_cannot_make_undo_lie() {
+    let mut campaign = Campaign::unsaved(rules()).unwrap();
+    for line in ["demo", "Gothel: cast | auto"] {
+        campaign.act(&Actor::gm(), &demo().parse(line).0.into()).unwrap();
+    }
+    let export = written(|out| campaign.export(Who::Gm, out));
+    for place in ["/log/1/entry/cast", "/log/0/changes/0/edits/0/1"] {
+        let mut file: Value = serde_json::from_str(&export).unwrap();
+        *file.pointer_mut(place).unwrap() = 3.into();
+        assert!(imports(file.to_string().as_bytes(), &Choices::default(), &mut rand::SeedableRng::seed_from_u64(1)));
+    }
 }
 
 #[test]

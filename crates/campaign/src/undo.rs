@@ -96,6 +96,10 @@ impl Writing<'_> {
             );
             break;
         }
+        // Only an imported log that was edited can lead here.
+        if target(self.db, self.actor, &Undo { entry: Some(last.id), ..Undo::default() })?.is_some() {
+            refuse!("{} cannot be undone: the log does not agree with itself about it", last.title);
+        }
         self.check_characters()?;
         let secret =
             !steps.iter().any(Entry::is_public) && (last.secret || last.cast.is_none()) && self.actor.role == Who::Gm;
@@ -151,7 +155,9 @@ impl Writing<'_> {
     /// Nor may an imported log, which anyone can edit, bring back a sheet that is out of bounds.
     fn check_characters(&self) -> Result<()> {
         let mut taken = std::collections::HashSet::new();
-        let characters = records::State::load(self.db)?.0.table.characters;
+        let unreadable =
+            |why| Refusal::new(format!("that cannot be undone, as its entry in the log is damaged: {why}"));
+        let characters = records::State::load(self.db).map_err(unreadable)?.0.table.characters;
         for (_, character) in characters.iter().filter(|(id, now)| self.before.table.characters.get(id) != Some(now)) {
             self.editions.built_in.game(&character.system)?.check_sheet(&character.sheet)?;
         }
