@@ -112,7 +112,7 @@ test("working backwards finds the values that meet a target, or says that none d
   await field(gm, "Target").fill("100%");
   await says(gm, "No Spell Total tried");
   await field(gm, "So that this measure or event").fill("brun");
-  await says(gm, "did you mean `burn`?");
+  await says(gm, "did you mean “burn”?");
 });
 
 test("the lab works with no script", async (t) => {
