@@ -77,14 +77,17 @@ fn transfer(criterion: &mut Criterion) {
         });
     }
     let long = std::cell::LazyCell::new(|| long_campaign(100_000));
-    group.bench_function("export and import 100,000 entries", |timer| {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("export.json");
+    let export = |long: &Campaign| write_output(&path, |out| long.export(Who::Gm, out)).unwrap();
+    group.bench_function("export 100,000 entries", |timer| {
         let long = &*long;
-        let there_and_back = |(folder, campaign): &mut (TempDir, Campaign)| {
-            let path = folder.path().join("export.json");
-            write_output(&path, |out| long.export(Who::Gm, out)).unwrap();
-            import(campaign, File::open(&path).unwrap());
-        };
-        timer.iter_batched_ref(empty, there_and_back, BatchSize::PerIteration);
+        timer.iter(|| export(long));
+    });
+    group.bench_function("import 100,000 entries", |timer| {
+        export(&long);
+        let read = |(_, campaign): &mut (TempDir, Campaign)| import(campaign, File::open(&path).unwrap());
+        timer.iter_batched_ref(empty, read, BatchSize::PerIteration);
     });
 }
 

@@ -78,7 +78,7 @@ impl Campaign {
                 let seed = dice_seed(self.seed, id);
                 let (entry, changes) =
                     work(&Writing { db: &db, editions: &self.editions, actor, id, before, versions, seed })?;
-                entry.insert(&db, actor.seat, key, &changes)?;
+                entry.stored(&changes)?.insert(&db, actor.seat, key)?;
                 entry
             }
         };

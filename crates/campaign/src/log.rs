@@ -93,20 +93,42 @@ impl Entry {
         Ok(Entry { undone: !entry.is_undo && !row.get::<_, bool>(1)?, ..entry })
     }
 
-    pub(crate) fn insert(&self, db: &Connection, seat: i64, key: Option<&str>, changes: &impl Serialize) -> Result<()> {
-        let (story, changes) = (serde_json::to_string(self)?, serde_json::to_string(changes)?);
-        let (character, stands) = (self.character.map(|id| id.0), !self.is_undo && !self.undone);
-        db.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)")?.execute(params![
-            self.id,
-            key,
-            seat,
-            character,
-            self.cast,
-            self.is_public(),
-            stands,
-            story,
-            changes
-        ])?;
+    pub(crate) fn stored(&self, changes: &impl Serialize) -> serde_json::Result<Stored> {
+        Ok(Stored {
+            id: self.id,
+            character: self.character,
+            rules: self.rules,
+            cast: self.cast,
+            public: self.is_public(),
+            stands: !self.is_undo && !self.undone,
+            story: serde_json::to_string(self)?.into(),
+            changes: serde_json::to_string(changes)?.into(),
+        })
+    }
+}
+
+/// An entry as its row, which takes a fraction of the memory.
+pub(crate) struct Stored {
+    pub(crate) id: i64,
+    pub(crate) character: Option<Id>,
+    pub(crate) rules: i64,
+    cast: Option<i64>,
+    public: bool,
+    stands: bool,
+    story: Box<str>,
+    changes: Box<str>,
+}
+
+impl Stored {
+    /// False for an entry from a player's copy.
+    pub(crate) fn has_changes(&self) -> bool {
+        &*self.changes != "null"
+    }
+
+    pub(crate) fn insert(&self, db: &Connection, seat: i64, key: Option<&str>) -> Result<()> {
+        let Stored { id, character, cast, public, stands, story, changes, .. } = self;
+        let row = params![id, key, seat, character.map(|id| id.0), cast, public, stands, &**story, &**changes];
+        db.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)")?.execute(row)?;
         Ok(())
     }
 }

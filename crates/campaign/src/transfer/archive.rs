@@ -7,7 +7,7 @@ use std::{
 
 use rusqlite::Connection;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 use spellwright_engine::Who;
 use spellwright_kit::{Character, Id, Layer, OpenCast, Saved, Settings};
 
@@ -19,6 +19,7 @@ use crate::{
     Campaign, Entry, Result,
     diff::Change,
     editions::{self, BUILT_IN},
+    log::Stored,
     records::{RULES, SETTINGS, State},
 };
 
@@ -38,7 +39,7 @@ pub(super) struct Archive {
     pub(super) records: BTreeMap<String, (i64, i64)>,
     /// Written apart from the rest, so that it is never all in memory on the way out.
     #[serde(skip_serializing)]
-    pub(super) log: Vec<Logged>,
+    pub(super) log: Vec<Stored>,
 }
 
 /// A layer of house rules, in lines so that it can be read.
@@ -57,19 +58,21 @@ impl Lines {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Logged {
-    pub(super) entry: Entry,
+struct Logged<C> {
+    entry: Entry,
     /// None in a player's copy, since they would give secrets away.
-    #[serde(default, deserialize_with = "changes", skip_serializing_if = "Option::is_none")]
-    pub(super) changes: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<C>,
 }
 
-/// Checked, and then kept as text, which takes a tenth of the memory.
-fn changes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Box<RawValue>>, D::Error> {
-    let Some(changes) = Option::<Vec<Change>>::deserialize(from)? else { return Ok(None) };
-    match changes.iter().find(|change| !is_record(&change.record)) {
-        Some(change) => Err(D::Error::custom(format!("there is no record `{}`", change.record))),
-        None => to_raw_value(&changes).map(Some).map_err(D::Error::custom),
+/// Each entry is checked and packed as it is read, so that a long log is never unpacked all at once.
+impl<'de> Deserialize<'de> for Stored {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Stored, D::Error> {
+        let Logged { entry, changes } = Logged::<Vec<Change>>::deserialize(from)?;
+        match changes.iter().flatten().find(|change| !is_record(&change.record)) {
+            Some(change) => Err(D::Error::custom(format!("there is no record `{}`", change.record))),
+            None => entry.stored(&changes).map_err(D::Error::custom),
+        }
     }
 }
 
@@ -154,7 +157,7 @@ impl<'a> Writer<'a> {
         Ok(Writer { out, separator: "" })
     }
 
-    fn add(&mut self, logged: &Logged) -> Result<()> {
+    fn add(&mut self, logged: &Logged<Box<RawValue>>) -> Result<()> {
         let separator = std::mem::replace(&mut self.separator, ",");
         write!(self.out, "{separator}\n    {}", serde_json::to_string(logged)?).map_err(unwritten)
     }

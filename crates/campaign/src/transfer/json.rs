@@ -52,18 +52,24 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 /// Refuses JSON whose strings could steer a terminal, outside the part `except`.
 pub(super) fn check_text(json: &str, except: &str) -> Result<()> {
     let skipped = json.find(except).map_or(0..0, |at| at..at + except.len());
-    let mut letters = json.char_indices().filter(|(at, _)| !skipped.contains(at));
-    while let Some((at, letter)) = letters.next() {
-        let meant = match (letter == '\\').then(|| letters.next()).flatten() {
-            Some((_, 'b')) => Some('\u{8}'),
-            Some((_, 'u')) => {
+    // JSON holds a control character only as an escape, as DEL, or in UTF-8 that begins with C2.
+    let bytes = json.as_bytes();
+    let mut read_to = 0;
+    for at in memchr::memchr3_iter(b'\\', 0x7f, 0xc2, bytes) {
+        if at < read_to || skipped.contains(&at) {
+            continue;
+        }
+        let meant = match bytes[at..] {
+            [b'\\', b'b', ..] => Some('\u{8}'),
+            [b'\\', b'u', ..] => {
                 json.get(at + 2..at + 6).and_then(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?))
             }
-            _ => Some(letter),
+            _ => json[at..].chars().next(),
         };
         if meant.is_some_and(|meant| meant.is_control() && !meant.is_whitespace()) {
             refuse!("line {} holds a control character; remove it", json[..at].split('\n').count());
         }
+        read_to = at + if bytes[at] == b'\\' { 2 } else { 1 };
     }
     Ok(())
 }

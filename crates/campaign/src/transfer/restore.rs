@@ -68,7 +68,7 @@ fn table(archive: &mut Archive, rules: &Rules) -> Result<Table> {
     // An effect or an entry can outlast its character, and must not then pass to a newcomer with their number.
     let effects = table.characters.values().flat_map(|character| &character.effects);
     let casters = effects.filter_map(|effect| if let Until::Rest(id) = effect.until { Some(id) } else { None });
-    for id in casters.chain(archive.log.iter().filter_map(|logged| logged.entry.character)) {
+    for id in casters.chain(archive.log.iter().filter_map(|entry| entry.character)) {
         if !table.characters.contains_key(&id) {
             archive.records.entry(records::character_key(id)).or_default();
         }
@@ -93,7 +93,7 @@ fn table(archive: &mut Archive, rules: &Rules) -> Result<Table> {
 
 fn check_history(archive: &Archive) -> Result<()> {
     let mut latest = 0;
-    for entry in archive.log.iter().map(|logged| &logged.entry) {
+    for entry in &archive.log {
         if !(latest + 1..=i32::MAX.into()).contains(&entry.id) {
             refuse!("entry {} of its log is out of order; export it again", entry.id);
         }
@@ -143,7 +143,7 @@ pub(super) fn plan(db: &Connection, now: &State, file: &str, checked: std::sync:
     let mut changes: Vec<String> = table.characters.values().map(|character| format!("+ {}", character.name)).collect();
     changes.extend(now.table.characters.values().map(|character| format!("− {}, as they are now", character.name)));
     changes.extend((checked.state.edition != BUILT_IN).then(|| "+ its house rules".into()));
-    let is_partial = checked.archive.log.iter().any(|logged| logged.changes.is_none());
+    let is_partial = checked.archive.log.iter().any(|entry| !entry.has_changes());
     let notes =
         is_partial.then_some("It is a player's copy: the GM's secrets are missing, and its log cannot be undone.");
     let entries = db.query_row("SELECT count(*) FROM entry", [], |row| row.get(0))?;
@@ -195,5 +195,5 @@ fn fill(db: &Connection, Checked { archive, state }: &Checked) -> Result<()> {
         let layers = serde_json::to_string(&layers.iter().map(Lines::layer).collect::<Vec<_>>())?;
         db.execute("INSERT INTO edition VALUES (?1, ?2)", (edition, layers))?;
     }
-    archive.log.iter().try_for_each(|logged| logged.entry.insert(db, 0, None, &logged.changes))
+    archive.log.iter().try_for_each(|entry| entry.insert(db, 0, None))
 }
