@@ -277,8 +277,10 @@ impl<'a, M: Machine> Solver<'a, M> {
         };
         // Results often differ only in their gains. While they do, they are followed as one.
         let (mut alike, mut merging) = (None, true);
+        // Summed apart: gains touch one figure and futures the whole row, and mixing the two stalls the processor.
+        let mut gains = Means::<M>::default();
         for &(reading, chance) in readings.iter() {
-            let after = machine.rolled(state, reading, &mut Weigh { row: means.as_mut(), chance });
+            let after = machine.rolled(state, reading, &mut Weigh { row: gains.as_mut(), chance });
             if merging {
                 let (first, sum) = alike.get_or_insert((after, 0.0));
                 merging = *first == after;
@@ -292,6 +294,7 @@ impl<'a, M: Machine> Solver<'a, M> {
         if let Some((after, chance)) = alike {
             note(self.follow(after, chance, &mut means), chance);
         }
+        add_scaled(means.as_mut(), gains.as_ref(), 1.0);
         if !links.is_empty() {
             waiting.ways.push(Way { choice: None, means, leaves, links });
         }
