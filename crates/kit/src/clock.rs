@@ -15,6 +15,8 @@ pub enum Moment {
     Night,
     /// A day of rest in the story.
     Day,
+    /// A day in the story that rests nobody.
+    BusyDay,
     ShortRest,
     LongRest,
     /// Something that a sheet may be waiting for: sunrise, blood, a storm.
@@ -31,20 +33,23 @@ pub enum Until {
     Days(i32),
     /// This character's next rest.
     Rest(Id),
+    /// Its bearer's next long rest.
+    LongRest,
     /// Someone ends it.
     Ended,
 }
 
 impl Until {
-    /// What is left after `moment`, which for a rest is `resting`'s.
-    fn after(self, moment: &Moment, bearer: Id, resting: &[Id]) -> Option<Until> {
+    /// What is left after `moment`. For a rest, `rests` says whose it is.
+    fn after(self, moment: &Moment, bearer: Id, rests: impl Fn(Id) -> bool) -> Option<Until> {
         match (self, moment) {
             (Until::Rounds(left), Moment::Round) => (left > 1).then(|| Until::Rounds(left - 1)),
-            (Until::Days(left), Moment::Day) => (left > 1).then(|| Until::Days(left - 1)),
-            (Until::Rounds(_) | Until::Scene, Moment::Scene | Moment::Night | Moment::Day) => None,
-            (Until::Rounds(_), Moment::ShortRest | Moment::LongRest) if resting.contains(&bearer) => None,
-            (Until::Scene, Moment::LongRest) if resting.contains(&bearer) => None,
-            (Until::Rest(who), Moment::ShortRest | Moment::LongRest | Moment::Day) if resting.contains(&who) => None,
+            (Until::Days(left), Moment::Day | Moment::BusyDay) => (left > 1).then(|| Until::Days(left - 1)),
+            (Until::Rounds(_) | Until::Scene, Moment::Scene | Moment::Night | Moment::Day | Moment::BusyDay) => None,
+            (Until::Rounds(_), Moment::ShortRest | Moment::LongRest) if rests(bearer) => None,
+            (Until::Scene, Moment::LongRest) if rests(bearer) => None,
+            (Until::Rest(who), Moment::ShortRest | Moment::LongRest | Moment::Day) if rests(who) => None,
+            (Until::LongRest, Moment::LongRest | Moment::Day) if rests(bearer) => None,
             (Until::Night, Moment::Night) => None,
             _ => Some(self),
         }
@@ -59,6 +64,7 @@ impl fmt::Display for Until {
             Until::Night => out.write_str("for the game night"),
             Until::Days(left) => write!(out, "for {}", words::count(*left, "day", "days")),
             Until::Rest(_) => out.write_str("until its caster rests"),
+            Until::LongRest => out.write_str("until a long rest"),
             Until::Ended => out.write_str("until someone ends it"),
         }
     }
@@ -70,10 +76,13 @@ impl Scene {
         for id in characters {
             cast::pass(self, *id, moment)?;
         }
-        for id in self.table.present().map(|(id, _)| id).collect::<Vec<_>>() {
+        let present: Vec<Id> = self.table.present().map(|(id, _)| id).collect();
+        for id in present.iter().copied() {
+            // A caster who has left the table is taken to rest when the bearer does.
+            let rests = |who: Id| characters.contains(if present.contains(&who) { &who } else { &id });
             let mut ended = Vec::new();
             self.character_mut(id)?.effects.retain_mut(|effect| {
-                let left = effect.until.after(moment, id, characters);
+                let left = effect.until.after(moment, id, rests);
                 match left {
                     Some(left) => effect.until = left,
                     None => ended.push(effect.clone()),

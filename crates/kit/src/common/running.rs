@@ -31,12 +31,13 @@ fn rest(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 }
 
 /// Each span's name, its moment, how many of those it is, and what the log says.
-const SPANS: [(&str, Moment, i32, &str); 7] = [
+const SPANS: [(&str, Moment, i32, &str); 8] = [
     ("round", Moment::Round, 1, "A round passes"),
     ("scene", Moment::Scene, 1, "The scene ends"),
     ("short-rest", Moment::ShortRest, 1, "Everyone takes a short rest"),
     ("long-rest", Moment::LongRest, 1, "Everyone takes a long rest"),
     ("day", Moment::Day, 1, "A day of rest passes"),
+    ("busy-day", Moment::BusyDay, 1, "A day passes without rest"),
     ("week", Moment::Day, 7, "A week of rest passes"),
     ("night", Moment::Night, 1, "The game night ends"),
 ];

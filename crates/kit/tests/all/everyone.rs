@@ -1,7 +1,7 @@
 //! The actions that every character has.
 
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Layer, Rules, testing::Evening};
+use spellwright_kit::{Effect, Layer, Rules, Until, testing::Evening};
 
 fn pair() -> Evening {
     let mut evening = Evening::new(Rules::new(&[]));
@@ -34,6 +34,27 @@ fn the_clock_ends_each_duration_in_turn() {
         evening.play(line);
         assert_eq!((before[0].as_str(), &before[1..]), (first, effects(&evening, "Ansa").as_slice()), "{line}");
     }
+}
+
+#[test]
+fn a_busy_day_counts_as_a_day_and_not_as_a_rest() {
+    let mut evening = pair();
+    evening.play("Ansa: add-effect | name=Glow | lasts=days");
+    evening.play("Ansa: add-effect | name=Ward | lasts=rest");
+    evening.play("clock | span=busy-day");
+    assert_eq!(effects(&evening, "Ansa"), ["Ward"]);
+}
+
+#[test]
+fn a_spell_that_lasts_until_a_retired_caster_rests_ends_when_its_bearer_does() {
+    let mut evening = pair();
+    let (ansa, hob) = (evening.id("Ansa"), evening.id("Hob"));
+    evening.table.characters.get_mut(&ansa).unwrap().effects.push(Effect::new("Ward", "", Until::Rest(hob)));
+    evening.play("Ansa: rest");
+    assert_eq!(effects(&evening, "Ansa"), ["Ward"]);
+    evening.play("Hob: retire");
+    evening.play("Ansa: rest");
+    assert_eq!(effects(&evening, "Ansa"), [""; 0]);
 }
 
 #[test]

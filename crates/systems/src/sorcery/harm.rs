@@ -36,7 +36,7 @@ impl Harm {
             });
         }
         let (mark, until) =
-            if self == Harm::Strain { (marks::STRAIN, Until::Rest(id)) } else { (marks::WOUNDS, Until::Ended) };
+            if self == Harm::Strain { (marks::STRAIN, Until::LongRest) } else { (marks::WOUNDS, Until::Ended) };
         let effect = Effect::new(words::capital(mark), self.amount(value), until).marking(mark, value);
         let effects = &mut scene.character_mut(id)?.effects;
         effects.retain(|earlier| !earlier.marks.contains_key(mark));

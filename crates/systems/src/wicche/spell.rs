@@ -24,7 +24,7 @@ impl Spell {
             Some(Until::Scene) => ("scene", None),
             Some(Until::Night) => ("night", None),
             Some(Until::Days(days)) => ("days", Some(days)),
-            Some(Until::Rest(_)) => ("rest", None),
+            Some(Until::Rest(_) | Until::LongRest) => ("rest", None),
             Some(Until::Ended) => ("ended", None),
         };
         let [lasts, count] = Until::fields(span);
