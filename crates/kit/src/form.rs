@@ -320,9 +320,12 @@ impl Field {
 }
 
 fn pick(field: &str, options: &[Pick], text: &str) -> Result<String> {
-    let also = options.iter().find(|pick| pick.also.iter().any(|spelling| names::same(spelling, text)));
-    let found = names::find(field, text, options.iter().map(|pick| (pick.value.as_str(), pick)));
-    found.or_else(|refusal| also.ok_or(refusal)).map(|pick| pick.value.clone())
+    let also = || options.iter().find(|pick| pick.also.iter().any(|spelling| names::same(spelling, text)));
+    let values = || options.iter().map(|pick| pick.value.as_str());
+    match names::find(field, text, values().zip(options)).ok().or_else(also) {
+        Some(pick) => Ok(pick.value.clone()),
+        None => refuse!("`{field}` cannot be `{}`; {}", words::excerpt(text), names::instead(text, values())),
+    }
 }
 
 /// Control characters are refused so that stored text can never steer a terminal.

@@ -33,14 +33,18 @@ pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Op
 
 /// Says that there is no such `kind` of thing, and what there is.
 pub fn unknown<'a>(kind: &str, wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Refusal {
+    Refusal::new(format!("there is no {kind} `{}`; {}", words::excerpt(wanted), instead(wanted, known)))
+}
+
+/// What to say in place of a name that is not known.
+pub(crate) fn instead<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let fix = match (nearest(wanted, known.iter().copied()), known.len()) {
+    match (nearest(wanted, known.iter().copied()), known.len()) {
         (Some(name), _) => format!("did you mean `{name}`?"),
         (None, 0) => "there are none yet".into(),
         (None, ..=16) => format!("choose {}", words::either(&known)),
         (None, count) => format!("choose {} or one of {} more", known[..8].join(", "), count - 8),
-    };
-    Refusal::new(format!("there is no {kind} `{}`; {fix}", words::excerpt(wanted)))
+    }
 }
 
 /// Finds the thing with this name, or refuses with a suggestion.

@@ -36,10 +36,11 @@ impl Scene {
         let (character, game) = (self.character(me)?, self.game_of(me)?);
         let mut widgets = game.draw(self, me)?;
         let items = character.items.iter().zip(common::item_names(character)).map(|(item, name)| {
-            let count = words::count(item.count, &item.unit, &format!("{}s", item.unit));
+            let lasts = item.lasts.map(|until| format!(", lasting {until}")).unwrap_or_default();
+            let count = words::count(item.count, &item.unit, &format!("{}s", item.unit)) + &lasts;
             let note = if item.note.is_empty() { count } else { format!("{count}: {}", item.note) };
             let used = self.why_kept(item).is_none().then(|| Offer::now("Use", "use", input([("item", &name)])));
-            Entry { offers: used.into_iter().collect(), ..Entry::new(&item.name, note) }.offering(Offer::asking(
+            Entry { offers: used.into_iter().collect(), ..Entry::new(&name, note) }.offering(Offer::asking(
                 "Hand over",
                 "give",
                 input([("item", &name)]),
@@ -51,7 +52,7 @@ impl Scene {
             } else {
                 format!("{}; {}", effect.note.trim_end_matches('.'), effect.until)
             };
-            Entry::new(&effect.name, note).offering(Offer::now("End", "end", input([("effect", name)])))
+            Entry::new(&name, note).offering(Offer::now("End", "end", input([("effect", name)])))
         });
         widgets.extend((!character.items.is_empty()).then(|| Widget::list("Items", items)));
         widgets.extend((!character.effects.is_empty()).then(|| Widget::list("Effects", effects)));

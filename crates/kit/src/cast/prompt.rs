@@ -86,7 +86,7 @@ fn options<C: Cast>(live: &Live<C>, scene: &Scene) -> Vec<(Choice<C>, OptionView
     Play::at(live.state).options(&live.machine).into_iter().map(view).collect()
 }
 
-/// A number is an amount where the options are amounts, and otherwise counts from 1.
+/// A number is an option's amount, or the number in its id where all are `take-2` and the like, or else counts from 1.
 pub(super) fn find_option<C: Cast>(live: &Live<C>, scene: &Scene, wanted: &str) -> Result<Choice<C>> {
     let options = options(live, scene);
     if options.is_empty() {
@@ -94,8 +94,10 @@ pub(super) fn find_option<C: Cast>(live: &Live<C>, scene: &Scene, wanted: &str) 
     }
     let number = wanted.trim().parse::<i32>().ok();
     let by_id = options.iter().find(|(_, option)| option.id == wanted);
+    let numbered = |option: &OptionView| option.id.split_once('-')?.1.parse::<i32>().ok();
+    let all_numbered = options.iter().all(|(_, option)| numbered(option).is_some());
     let meant = |(at, (_, option)): &(i32, &(_, OptionView))| {
-        number == Some(option.amount.unwrap_or(*at))
+        number == Some(option.amount.or(numbered(option).filter(|_| all_numbered)).unwrap_or(*at))
             || names::same(&option.label, wanted)
             || names::same(&option.id, wanted)
     };

@@ -158,7 +158,7 @@ fn every_bad_row_is_named_by_the_number_that_a_spreadsheet_shows() {
         "row 5 (Odd): cannot read `4X`",
         "row 6: it has no name",
         "row 7 (Good): row 2 has the same name",
-        "row 8 (Lost): there is no sphere `Elementl`; did you mean `Elemental`?",
+        "row 8 (Lost): `sphere` cannot be `Elementl`; did you mean `Elemental`?",
         "row 9: `two` lies beyond the last heading",
         "row 10 (Bare): `total` is missing",
         "row 11 (Bell): `does` holds a line break or control character",
