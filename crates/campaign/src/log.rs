@@ -74,17 +74,27 @@ impl Entry {
     }
 
     pub(crate) fn is_public(&self) -> bool {
-        !self.secret && self.lines.iter().any(|line| !line.gm_only)
+        self.lines.iter().any(|line| self.players_hear(line))
+    }
+
+    pub(crate) fn players_hear(&self, line: &Line) -> bool {
+        !line.gm_only && (!self.secret || line.overheard)
     }
 
     /// Every entry passes through here on its way to anyone.
     pub(crate) fn seen_by(mut self, viewer: Who) -> Option<Entry> {
-        if viewer == Who::Player {
-            self.lines.retain(|line| !line.gm_only);
-            self.finished.retain(|cast| Some(cast.character) == self.character);
-            self.finished.iter_mut().for_each(|cast| cast.expected.clear());
+        if viewer == Who::Gm {
+            return Some(self);
         }
-        (viewer == Who::Gm || !self.secret).then_some(self)
+        let heard = std::mem::take(&mut self.lines).into_iter().filter(|line| self.players_hear(line));
+        let lines: Vec<Line> = heard.map(|line| Line { overheard: false, ..line }).collect();
+        if self.secret {
+            let (title, finished) = ("Behind the screen".into(), Vec::new());
+            return (!lines.is_empty()).then_some(Entry { title, lines, finished, cast: None, secret: false, ..self });
+        }
+        self.finished.retain(|cast| Some(cast.character) == self.character);
+        self.finished.iter_mut().for_each(|cast| cast.expected.clear());
+        Some(Entry { lines, ..self })
     }
 
     /// From a row that begins `story, stands`.

@@ -172,7 +172,8 @@ impl Writing<'_> {
     fn describe(&self, id: i64) -> Result<String, Fault> {
         let seen = log::select(self.db, "id = ?1", [id])?
             .pop()
-            .filter(|entry| entry.is_public() || self.actor.role == Who::Gm);
+            .filter(|entry| entry.is_public() || self.actor.role == Who::Gm)
+            .and_then(|entry| entry.seen_by(self.actor.role));
         Ok(seen
             .map_or_else(|| "the GM".into(), |entry| format!("entry {} ({}, by {})", entry.id, entry.title, entry.by)))
     }

@@ -100,7 +100,7 @@ impl Scene {
         if (deed.waive || deed.secret) && self.actor != Who::Gm {
             refuse!("only the GM can waive a rule or act in secret");
         }
-        self.waive = deed.waive;
+        (self.waive, self.hushed) = (deed.waive, deed.secret);
         self.real_dice = deed.rolled.iter().cloned().collect();
         self.done =
             Done { secret: deed.secret || deed.character.is_some_and(|me| self.is_hidden(me)), ..Done::default() };
@@ -128,7 +128,7 @@ impl Scene {
         }
         (action.does)(self, me, &form.read(input)?)?;
         if let Some((me, cast)) =
-            me.and_then(|me| Some((me, self.table.casts.get(&me)?))).filter(|_| action.casts && !self.done.secret)
+            me.and_then(|me| Some((me, self.table.casts.get(&me)?))).filter(|_| action.casts && !self.hushed)
         {
             let offer = Offer::now(&cast.title, &action.id, input.clone());
             let recent = &mut self.character_mut(me)?.recent;

@@ -13,6 +13,9 @@ pub struct Line {
     pub rolled: Option<Rolled>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gm_only: bool,
+    /// Players hear it although its entry is secret: it is what the GM's character did to one of theirs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overheard: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -28,7 +31,7 @@ pub enum Tone {
 
 impl Line {
     pub fn new(tone: Tone, text: impl Into<String>) -> Line {
-        Line { text: text.into(), tone, rolled: None, gm_only: false }
+        Line { text: text.into(), tone, rolled: None, gm_only: false, overheard: false }
     }
 
     #[must_use]

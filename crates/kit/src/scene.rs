@@ -19,6 +19,8 @@ pub struct Scene {
     pub(crate) roller: Roller,
     pub(crate) real_dice: VecDeque<String>,
     pub(crate) waive: bool,
+    /// The GM asked for secrecy. Without that, a hidden character's deed can be overheard.
+    pub(crate) hushed: bool,
     pub(crate) done: Done,
     /// Set while a deed is only being tried, to show what it would do.
     pub(crate) trial: Option<Trial>,
@@ -44,6 +46,7 @@ impl Scene {
             roller: Roller::from_seed(seed),
             real_dice: VecDeque::new(),
             waive: false,
+            hushed: false,
             done: Done::default(),
             trial: None,
         }
@@ -142,9 +145,19 @@ impl Scene {
         self.done.lines.push(line.into());
     }
 
-    /// Says something that gives away `id`'s sheet, so only to the GM if the character is theirs.
+    /// Says something about `id`'s sheet and no other, to whoever can see that sheet.
     pub fn say_about(&mut self, id: Id, line: impl Into<Line>) {
-        self.say(line.into().gm_only(self.is_hidden(id)));
+        let said = self.done.lines.len();
+        self.say(line);
+        self.address(said, self.is_hidden(id));
+    }
+
+    /// Keeps the lines from `said` on to the GM, or else lets players hear them whoever is acting.
+    pub(crate) fn address(&mut self, said: usize, to_gm: bool) {
+        for line in &mut self.done.lines[said..] {
+            line.gm_only |= to_gm;
+            line.overheard = self.done.secret && !self.hushed && !line.gm_only;
+        }
     }
 
     pub fn is_hidden(&self, id: Id) -> bool {

@@ -78,3 +78,17 @@ fn links_can_be_replaced_and_players_removed() {
     game.campaign.unseat(&Actor::gm(), player.seat).unwrap();
     assert!(game.campaign.actor(&token).unwrap().is_none() && game.send(&player, "say | text=hello").is_err());
 }
+
+#[test]
+fn players_hear_what_the_gms_character_does_to_theirs_and_no_more() {
+    let mut game = Game::new();
+    game.play("new-common | name=Lich | hidden=yes");
+    game.play("Lich: add-item | name=Ring | count=2");
+    game.play("Lich: give | to=Gothel");
+    let heard = game.campaign.log(Who::Player, Page::default()).unwrap();
+    let last = heard.last().unwrap();
+    assert_eq!((&*last.title, &*last.lines[0].text), ("Behind the screen", "Lich hands 1 use of Ring to Gothel."));
+    assert!(!format!("{heard:?}").contains("2 uses"));
+    game.play("Lich: give | to=Gothel | secret");
+    assert_eq!(game.campaign.log(Who::Player, Page::default()).unwrap(), heard);
+}

@@ -22,7 +22,7 @@ pub(crate) fn open<C: Cast>(scene: &mut Scene, me: Id, cast: &C) -> Result<()> {
         kind: C::KIND.into(),
         title: cast.title(),
         rules: scene.rules.edition,
-        secret: scene.done.secret,
+        secret: scene.hushed,
         particulars: Saved::of(cast),
         state: Saved::of(&state),
         measures: names().map(|name| (name, 0)).collect(),

@@ -282,8 +282,8 @@ pub(crate) use live::open;
 
 pub(crate) fn step(scene: &mut Scene, me: Id, what: &Move, pace: Pace) -> Result<()> {
     let cast = scene.open_cast(me)?;
-    (scene.done.title, scene.done.secret) =
-        (format!("{}: {}", scene.name(me), cast.title), scene.done.secret || cast.secret);
+    (scene.done.title, scene.hushed) = (format!("{}: {}", scene.name(me), cast.title), scene.hushed || cast.secret);
+    scene.done.secret |= scene.hushed;
     change(scene, me, |scene, kind| (kind.step)(scene, me, what, pace))
 }
 
@@ -291,7 +291,7 @@ pub(crate) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
     let Some(cast) = scene.table.casts.get(&me) else { return Ok(()) };
     let (secret, said) = (cast.secret || scene.is_hidden(me), scene.done.lines.len());
     change(scene, me, |scene, kind| (kind.pass)(scene, me, moment))?;
-    scene.done.lines[said..].iter_mut().for_each(|line| line.gm_only |= secret);
+    scene.address(said, secret);
     Ok(())
 }
 
@@ -326,7 +326,11 @@ impl Scene {
 
     /// What a character's open cast is asking for.
     pub fn cast_view(&self, me: Id) -> Result<CastView> {
-        self.look(me, |scene, kind| (kind.view)(scene, me))
+        let mut view = self.look(me, |scene, kind| (kind.view)(scene, me))?;
+        if self.open_cast(me)?.rules != self.rules.edition {
+            view.progress.push(Widget::text("This cast keeps the rules that it began under."));
+        }
+        Ok(view)
     }
 
     /// The odds of the rest of an open cast under plain play. `None` if odds are off or past the budget.
