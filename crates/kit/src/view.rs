@@ -5,8 +5,8 @@ use serde::Serialize;
 use spellwright_engine::{Budget, Who};
 
 use crate::{
-    Deed, Entry, Forecast, Form, Id, Info, Line, Move, Offer, Result, Scene, Widget, cast, common, input, scene::Trial,
-    words,
+    Deed, Entry, Forecast, Form, Id, Info, Line, Move, Offer, Result, Scene, Tone, Widget, cast, common, input,
+    scene::Trial, words,
 };
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -101,6 +101,10 @@ impl Scene {
         let trial = copy.trial.take().expect("nothing else ends a trial");
         let mut lines = copy.done.lines;
         lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
+        if deed.secret && copy.table.as_players_see_it().characters != self.table.clone().as_players_see_it().characters
+        {
+            lines.push(Line::new(Tone::Mixed, "Secret hides only the log: players will see the change on the sheets."));
+        }
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
         Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals, roll: trial.first_roll })
     }

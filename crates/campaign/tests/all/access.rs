@@ -62,6 +62,15 @@ fn players_see_only_the_name_of_the_gms_character() {
 }
 
 #[test]
+fn what_is_made_or_noted_in_secret_stays_secret() {
+    let mut game = Game::new();
+    game.play("new-wicche | name=Villain | study=Air-Divining-Circle | secret");
+    assert!(game.send(&Actor::gm(), "Gothel: notes | text=Cursed | secret").is_err());
+    let seen = all_that_players_get(&game);
+    assert!(!seen.contains("Air-") && !seen.contains("Cursed"), "{seen}");
+}
+
+#[test]
 fn links_can_be_replaced_and_players_removed() {
     let mut game = Game::new();
     let (gm, invite) = (game.campaign.link(Link::Gm).unwrap(), game.campaign.link(Link::Invite).unwrap());

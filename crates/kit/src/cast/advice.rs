@@ -36,7 +36,7 @@ pub struct Advice {
     pub options: Vec<OptionAdvice>,
 }
 
-/// What an option leads to, with best play for the goal afterwards.
+/// What an option leads to, with best play for the goal afterwards. With odds off, only `best` is given.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct OptionAdvice {
     pub id: String,
@@ -85,11 +85,14 @@ pub(super) fn advise<C: Cast>(scene: &Scene, me: Id, wanted: Option<&str>, budge
     let mut solver = Solver::new(&live.machine, Some(&goal), budget);
     let Ok(outlooks) = solver.means(live.state).and_then(|_| solver.outlooks(live.state)) else { return Ok(None) };
     let best = solver.choice(live.state);
-    let options = outlooks.iter().map(|outlook| OptionAdvice {
-        id: option_id(outlook.choice),
-        outlook: live.cast.outlook(live.at(scene), &outlook.means),
-        figures: figures::<C>(&outlook.means),
-        best: outlook.choice == best,
+    let options = outlooks.iter().map(|outlook| {
+        let odds = scene.table.settings.odds.then_some(&outlook.means);
+        OptionAdvice {
+            id: option_id(outlook.choice),
+            outlook: odds.map(|means| live.cast.outlook(live.at(scene), means)).unwrap_or_default(),
+            figures: odds.map(figures::<C>).unwrap_or_default(),
+            best: outlook.choice == best,
+        }
     });
     let advice = Advice {
         goal: name.clone(),

@@ -12,7 +12,7 @@ pub(crate) fn create(game: &'static dyn Game) -> Action {
         Ok(Form::new(format!("New character: {}", game.info().title), fields).help(game.info().blurb))
     };
     Action::table(&format!("new-{}", game.info().key), form, move |scene, filled| {
-        let (name, hidden) = (filled.text("name"), filled.flag("hidden"));
+        let (name, hidden) = (filled.text("name"), filled.flag("hidden") || scene.hushed);
         let sheet = game.make_sheet(scene, None, filled)?;
         scene.add(Character { hidden, ..Character::new(name, game.info().key, sheet) })?;
         scene.done.secret |= hidden;
@@ -110,6 +110,9 @@ fn rename(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 }
 
 fn notes(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    if scene.hushed && !scene.is_hidden(me) {
+        refuse!("players read the notes on this sheet, so they cannot be secret; write a secret in the log instead");
+    }
     scene.character_mut(me)?.notes = filled.text("text").into();
     scene.say(format!("{}'s notes are updated.", scene.name(me)));
     Ok(())
