@@ -130,12 +130,7 @@ fn help(field: &Field) -> String {
 
 /// Rewords a refusal so that it names the flags to fix, where it named a form's fields.
 pub(crate) fn naming_flags(mut refusal: Refusal, fields: &[Field]) -> Refusal {
-    for field in fields {
-        let flag = flag(&field.name);
-        for spelt in [&field.name, &flag[2..]] {
-            refusal.message = refusal.message.replace(&format!("`{spelt}`"), &format!("`{flag}`"));
-        }
-    }
+    refusal.message = refusal.calling(fields, |field| flag(&field.name));
     let is_flag = |name: &&str| *name == "rolled" || fields.iter().any(|field| field.name == *name);
     let at_fault = refusal.field.as_deref().filter(is_flag).map(flag);
     if let Some(flag) = at_fault.filter(|flag| !refusal.message.contains(flag)) {

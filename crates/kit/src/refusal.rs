@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use spellwright_engine::{BadRoll, Stop};
 
+use crate::Field;
+
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 /// Input that is wrong, past a limit or against the rules. The message names the cause and the fix.
@@ -26,6 +28,14 @@ impl Refusal {
     pub fn about(self, field: &str) -> Refusal {
         Refusal { field: Some(field.into()), ..self }
     }
+
+    /// Its message, with each of these fields under the name that a front end shows for it.
+    pub fn calling(&self, fields: &[Field], shown: impl Fn(&Field) -> String) -> String {
+        let spellings = fields.iter().flat_map(|it| [(it.name.clone(), it), (it.name.replace('_', "-"), it)]);
+        spellings.fold(self.message.clone(), |message, (spelt, field)| {
+            message.replace(&format!("`{spelt}`"), &format!("`{}`", shown(field)))
+        })
+    }
 }
 
 /// Returns a [`Refusal`] with a formatted message.
@@ -46,9 +56,11 @@ impl From<Stop> for Refusal {
     fn from(stop: Stop) -> Refusal {
         Refusal::new(match stop {
             Stop::Cancelled => stop.to_string(),
-            Stop::Endless(_) => format!("{stop}, so it may never finish; ask without --simulate for the exact answer"),
+            Stop::Endless(_) => format!("{stop}, so it may never finish; ask for the exact answer, without simulating"),
             Stop::Memory(_) | Stop::Work(_) => {
-                format!("{stop}; try smaller numbers, --means for averages alone, or --simulate without a goal")
+                format!(
+                    "{stop}; try smaller numbers, averages alone (--means), or a simulation with no goal (--simulate)"
+                )
             }
         })
     }

@@ -85,7 +85,7 @@ export async function openDialog(address = shownAddress) {
   }
   shownAddress = address;
   dress();
-  dialog.querySelectorAll("form[data-preview]").forEach(preview);
+  dialog.querySelectorAll("form[data-preview=at-once]").forEach(preview);
 }
 
 /** Opens the form that a refresh or a sleeping phone interrupted, as it was left. */
@@ -143,5 +143,5 @@ document.addEventListener("click", (event) => {
 });
 
 dress();
-document.querySelectorAll("form[data-preview]").forEach(preview);
+document.querySelectorAll("form[data-preview=at-once]").forEach(preview);
 resumeDraft().catch(() => kept("draft", null));

@@ -106,11 +106,12 @@ async function send(form, address, body) {
   document.body.classList.remove("sending");
 }
 
-/** On a phone the log is far below, so the result of a tap on the table is shown where the thumb is. */
+/** The log may be out of sight, so the result of a tap on the table is shown where the thumb is. */
 async function flash() {
   await pause(DOUBLE_TAP / 2);
   const entry = document.querySelector(".log .entry");
-  if (!entry || entry.getBoundingClientRect().top < innerHeight) return;
+  const top = entry?.getBoundingClientRect().top ?? 0;
+  if (top >= 0 && top < innerHeight) return;
   const copy = Object.assign(document.createElement("div"), { className: "card flash", ariaHidden: "true" });
   copy.append(...[...entry.querySelectorAll(".line")].slice(0, 4).map((line) => line.cloneNode(true)));
   copy.onanimationend = ({ target }) => target === copy && copy.remove();

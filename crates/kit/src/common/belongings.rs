@@ -34,19 +34,17 @@ fn position(held: &[String], wanted: &str) -> usize {
 impl Until {
     /// The fields that ask how long something lasts.
     pub fn fields(default: &str) -> [Field; 2] {
-        let spans = ["instant", "rounds", "scene", "night", "days", "rest", "ended"];
-        let helps = [
-            "over at once",
-            "some rounds",
-            "the scene",
-            "the game night",
-            "some days",
-            "until the caster rests",
-            "until someone ends it",
+        let spans = [
+            Pick::from("instant"),
+            Pick::from("rounds"),
+            Pick::from("scene"),
+            Pick::from("game night").or("night"),
+            Pick::from("days"),
+            Pick::from("until the caster rests").or("rest"),
+            Pick::from("until ended").or("ended"),
         ];
         [
-            Field::choice("lasts", "Lasts", spans.into_iter().zip(helps).map(|(span, help)| Pick::new(span, help)))
-                .default(default),
+            Field::choice("lasts", "Lasts", spans).default(default),
             Field::number("how_many", "How many rounds or days", 1, limits::TOTAL).default(1).rare(),
         ]
     }
@@ -56,10 +54,10 @@ impl Until {
         Some(match filled.text("lasts") {
             "rounds" => Until::Rounds(filled.number("how_many")),
             "scene" => Until::Scene,
-            "night" => Until::Night,
+            "game night" => Until::Night,
             "days" => Until::Days(filled.number("how_many")),
-            "rest" => Until::Rest(caster),
-            "ended" => Until::Ended,
+            "until the caster rests" => Until::Rest(caster),
+            "until ended" => Until::Ended,
             _ => return None,
         })
     }

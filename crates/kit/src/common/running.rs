@@ -30,27 +30,27 @@ fn rest(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.pass(if length == "short" { &Moment::ShortRest } else { &Moment::LongRest }, &[me])
 }
 
-/// Each span's name, its moment, how many of those it is, and what the log says.
-const SPANS: [(&str, Moment, i32, &str); 8] = [
-    ("round", Moment::Round, 1, "A round passes"),
-    ("scene", Moment::Scene, 1, "The scene ends"),
-    ("short-rest", Moment::ShortRest, 1, "Everyone takes a short rest"),
-    ("long-rest", Moment::LongRest, 1, "Everyone takes a long rest"),
-    ("day", Moment::Day, 1, "A day of rest passes"),
-    ("busy-day", Moment::BusyDay, 1, "A day passes without rest"),
-    ("week", Moment::Day, 7, "A week of rest passes"),
-    ("night", Moment::Night, 1, "The game night ends"),
+/// Each span's name, its button, its moment, how many of those it is, and what the log says.
+const SPANS: [(&str, &str, Moment, i32, &str); 8] = [
+    ("round", "Next round", Moment::Round, 1, "A round passes"),
+    ("scene", "End the scene", Moment::Scene, 1, "The scene ends"),
+    ("short-rest", "Short rest", Moment::ShortRest, 1, "Everyone takes a short rest"),
+    ("long-rest", "Long rest", Moment::LongRest, 1, "Everyone takes a long rest"),
+    ("day", "Day of rest", Moment::Day, 1, "A day of rest passes"),
+    ("week", "Week of rest", Moment::Day, 7, "A week of rest passes"),
+    ("busy-day", "Day without rest", Moment::BusyDay, 1, "A day passes without rest"),
+    ("night", "End the game night", Moment::Night, 1, "The game night ends"),
 ];
 
 fn clock_form() -> Form {
-    let spans = Field::choice("span", "What passes", SPANS.map(|(name, .., says)| Pick::new(name, says)));
+    let spans = Field::choice("span", "What passes", SPANS.map(|(name, button, ..)| Pick::new(name, button)));
     Form::new("Advance the clock", [spans, Field::number("times", "How many", 1, limits::SUPPLIES).default(1).rare()])
         .gm()
 }
 
 fn clock(scene: &mut Scene, filled: &Filled) -> Result<()> {
     let times = filled.number("times");
-    for (_, moment, count, says) in SPANS.into_iter().filter(|(name, ..)| *name == filled.text("span")) {
+    for (.., moment, count, says) in SPANS.into_iter().filter(|(name, ..)| *name == filled.text("span")) {
         scene.done.title = says.into();
         scene.say(if times == 1 { format!("{says}.") } else { format!("{says}, {times} times over.") });
         (0..count * times).try_for_each(|_| pass_for_all(scene, &moment))?;

@@ -8,7 +8,7 @@ const ANSWER: &str = "f.";
 /// A browser sends nothing for what is unticked, so `u.NAME` says what that means.
 const UNTICKED: &str = "u.";
 /// Past this many options, chips would fill a phone's screen.
-const MOST_CHIPS: usize = 16;
+const MOST_CHIPS: usize = 24;
 
 /// Reads back what [`fields`] sent. Several picks become lines.
 pub(crate) fn answers(sent: &[(String, String)]) -> Input {

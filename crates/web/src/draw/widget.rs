@@ -7,6 +7,8 @@ use spellwright_kit::{Clock, Entry, Offer, Source, Widget};
 
 /// Past this many, segments, boxes and tokens are too small to count, and a figure says it better.
 const MOST_MARKS: i32 = 24;
+/// A list of over twice this many rows folds the rest away, so that what follows it stays in reach.
+const FIRST_ROWS: usize = 5;
 
 /// Draws a row's offers, or nothing for someone who is only watching.
 pub(crate) type Buttons<'a> = &'a dyn Fn(&[Offer]) -> Markup;
@@ -105,9 +107,18 @@ fn widget(widget: &Widget, buttons: Buttons<'_>) -> Markup {
                 (buttons(offers))
             }
         },
-        Widget::List { label, entries } => html! {
-            div.list { h2 { (label) } ul { @for row in entries { (entry(row, buttons)) } } }
-        },
+        Widget::List { label, entries } => {
+            let rows = |rows: &[Entry]| html! { ul { @for row in rows { (entry(row, buttons)) } } };
+            let (first, rest) =
+                entries.split_at(if entries.len() > 2 * FIRST_ROWS { FIRST_ROWS } else { entries.len() });
+            html! {
+                div.list {
+                    h2 { (label) }
+                    (rows(first))
+                    @if !rest.is_empty() { details { summary { "Show the rest" } (rows(rest)) } }
+                }
+            }
+        }
         Widget::Text { text } => html! { p.prose { (text) } },
     }
 }

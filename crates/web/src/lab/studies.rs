@@ -131,6 +131,10 @@ impl Bench<'_> {
         self.exhibit.as_ref().err().filter(|refusal| refusal.field.as_deref() == Some(VARIANT))
     }
 
+    fn in_labels(&self, refusal: &Refusal) -> String {
+        refusal.calling(&(self.picked.question.form)(self.rules).fields, |field| field.label.clone())
+    }
+
     fn form(&self, snapshot: &Snapshot) -> Markup {
         let controls = Controls::new(self.address, self.picked, self.rules, self.exhibit.as_ref().err());
         html! {
@@ -163,7 +167,7 @@ impl Bench<'_> {
                     Ok(Some(exhibit)) => { (exhibit.html()) (self.buttons(exhibit, is_gm)) }
                     Ok(None) => p.lead { (sentence(prompt(self.tool))) },
                     Err(_) if self.mistake().is_some() => p.problem { "The variant has a mistake, marked beneath its house rules." },
-                    Err(refusal) => p.problem { (sentence(&refusal.message)) },
+                    Err(refusal) => p.problem { (sentence(&self.in_labels(refusal))) },
                 }
             }
             p #said .unseen role="status" {}

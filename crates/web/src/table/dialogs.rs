@@ -87,7 +87,8 @@ fn filled_in(controls: Controls<'_>, sort: Sort, form: &Form, given: &Input) -> 
         _ => &form.title,
     };
     html! {
-        form.asking id={ "form-" (form.id) } method="post" action="/act" data-send data-preview {
+        form.asking id={ "form-" (form.id) } method="post" action="/act" data-send
+            data-preview=(if form.overwrites { "on-change" } else { "at-once" }) {
             // Enter presses a form's first button, which must not be one of the dice pad's.
             button.unseen tabindex="-1" aria-hidden="true" {}
             (controls.envelope())

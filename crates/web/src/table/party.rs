@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use spellwright_campaign::View;
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Common, Form, Id, Input, Kind, Result, System, Widget, input, words};
+use spellwright_kit::{Common, Form, Id, Input, Kind, Result, System, Widget, input};
 
 use super::{
     casters,
@@ -160,7 +160,7 @@ fn clock(controls: Controls<'_>, form: &Form) -> Piece {
                 h2 { "Time passes" }
                 div.row {
                     @for span in spans {
-                        @let button = html! { button.small title=(span.help) { (words::capital(&span.value.replace('-', " "))) } };
+                        @let button = html! { button.small { (span.help) } };
                         (controls.send(Sort::Action, &form.id, &input([("span", &span.value)]), false, button))
                     }
                 }

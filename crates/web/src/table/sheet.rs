@@ -109,8 +109,11 @@ impl Sheet<'_> {
 
     fn stage(&self, prompt: Option<&Prompt<'_>>, latest: &[Entry]) -> Piece {
         let said = latest_lines(latest);
-        let (earlier, said) = said.split_at(said.len().saturating_sub(MOST_LINES));
+        let last_roll = said.iter().rposition(|line| line.rolled.is_some()).unwrap_or(usize::MAX);
+        let (earlier, said) = said.split_at(said.len().saturating_sub(MOST_LINES).min(last_roll));
         let next = self.forms.iter().filter(|form| form.offered && (form.primary || form.id == "return"));
+        // Whatever else is pressing, such as recovering from a stun, comes before another cast.
+        let (casts, pressing): (Vec<&Form>, Vec<&Form>) = next.partition(|form| form.casts);
         let class = if self.drawn.recent.is_empty() { "primary" } else { "small" };
         let content = html! {
             @if let Some(prompt) = prompt { h2 { (prompt.cast.title) } (prompt.progress()) }
@@ -126,10 +129,11 @@ impl Sheet<'_> {
                     @if self.is_acting() { (prompt.answers()) (prompt.events(Who::Player)) (prompt.events(Who::Gm)) }
                 }
                 None if self.is_acting() => {
+                    @for form in pressing { (self.controls.form(Sort::Action, form, "primary")) }
                     @if !self.drawn.recent.is_empty() {
                         div.again { h2.eyebrow { "Cast again" } (self.offers(&self.drawn.recent)) }
                     }
-                    @for form in next { (self.controls.form(Sort::Action, form, class)) }
+                    @for form in casts { (self.controls.form(Sort::Action, form, class)) }
                 }
                 None => {}
             }

@@ -66,7 +66,7 @@ fn builder(app: &App, visitor: &Visitor, which: &Which, answers: &Input, verdict
     let content = html! {
         h1 { (form.title) }
         p.lead {
-            (form.help)
+            (form.help) " Players can see it once it is saved."
             @for other in lists(&rules).iter().filter(|other| other.key != list.key) {
                 " " a href={ "/files/new?list=" (other.key) } { "Add a " (other.one) " instead." }
             }

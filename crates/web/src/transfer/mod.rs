@@ -112,10 +112,19 @@ fn content(scene: &Scene, is_gm: bool) -> Markup {
                 }
                 @for name in table_names(&scene.rules).iter().filter(|_| is_gm) {
                     @let address = format!("/files/table?name={}", utf8_percent_encode(name, NON_ALPHANUMERIC));
-                    (shelf(name, "A roll table", &[("For Foundry", address)]))
+                    @let (title, system) = table_title(scene, name);
+                    (shelf(&title, &format!("A roll table{system}"), &[("For Foundry", address)]))
                 }
             }
         }
+    }
+}
+
+/// A system's own table is named like `wicche.consequences`.
+fn table_title(scene: &Scene, name: &str) -> (String, String) {
+    match name.split_once('.').and_then(|(system, table)| Some((scene.rules.game(system).ok()?, table))) {
+        Some((game, table)) => (words::capital(table), format!(" of {}", game.info().title)),
+        None => (name.into(), String::new()),
     }
 }
 
