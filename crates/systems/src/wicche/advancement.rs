@@ -1,7 +1,7 @@
 //! Spending a full circle: on a level, or on a neighbouring study. Both can be done during a batch.
 
 use indexmap::IndexMap;
-use spellwright_kit::{Field, Filled, Form, Id, Line, Pick, Refusal, Result, Scene, Tone, words};
+use spellwright_kit::{Field, Filled, Form, Id, Line, Pick, Refusal, Result, Scene, Tone, refuse, words};
 
 use super::{
     Wicche,
@@ -14,7 +14,7 @@ use super::{
 pub(super) fn study_field(pack: &Pack, label: &str, among: &[&Known]) -> Field {
     let components = pack.components();
     let hint = |known: &&Known| {
-        let help = format!("level {}: {}", known.level(pack), known.study.keywords(&components, None));
+        let help = format!("level {}: {}", known.level, known.study.keywords(&components, None));
         Pick::new(known.study.to_string(), help)
     };
     let only = among.first().filter(|_| among.len() == 1).map(|known| &known.study);
@@ -48,17 +48,17 @@ pub(super) fn advance_form(scene: &Scene, me: Id) -> Result<Form> {
 pub(super) fn advance(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let (pack, mut caster) = (scene.pack::<Wicche>(), scene.sheet::<Wicche>(me)?);
     let known = find_known(scene, me, &caster, filled.text("study"))?;
-    if known.level >= pack.max_level.get() {
-        let why = format!(
+    scene.forbid(known.level >= pack.max_level.get(), || {
+        format!(
             "{} is at the highest level, {}; learn a new study, or raise the house rule `wicche.max_level`",
             known.study, pack.max_level
-        );
-        return Err(Refusal::new(why));
-    }
+        )
+    })?;
     require_full(scene, &known)?;
     let level = known.level + 1;
     if let Some(raised) = caster.known_mut(&known.study) {
-        (raised.level, raised.ticks) = (level, 0);
+        raised.level = level;
+        raised.spend_circle(&pack);
     }
     scene.say(Line::new(Tone::Good, format!("{} advances {} to level {level}.", scene.name(me), known.study)));
     scene.put::<Wicche>(me, &caster)
@@ -75,6 +75,8 @@ pub(super) fn learn_form(scene: &Scene, me: Id) -> Result<Form> {
     }
     let any = !within_reach.is_empty();
     let new = Field::hinted("study", "New study", within_reach.into_iter().map(|(name, help)| Pick::new(name, help)));
+    // With nothing to choose from, `learn` says why, which is more use than asking for a study.
+    let new = Field { required: any, ..new };
     let from = Field { name: "from".into(), rare: full.len() < 2, ..study_field(&pack, "Circle to spend", &full) };
     let kept = words::count(pack.shared_components.get(), "component", "components");
     Ok(Form::new("Learn a new study", [new, from.optional()])
@@ -99,7 +101,13 @@ fn payer(caster: &Caster, new: &Study, pack: &Pack) -> Result<Known> {
 
 pub(super) fn learn(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let (pack, mut caster, name) = (scene.pack::<Wicche>(), scene.sheet::<Wicche>(me)?, scene.name(me));
-    let new = study::find(filled.text("study"), &pack, &[])?;
+    let Some(wanted) = filled.maybe_text("study") else {
+        if caster.studies.iter().any(|known| known.is_full(&pack)) {
+            refuse!("{name} knows every study that a full circle could buy; fill another study's circle");
+        }
+        refuse!("{name} has no full circle; fill one with practice first, or write a study in with `add-study`");
+    };
+    let new = study::find(wanted, &pack, &[])?;
     if caster.known(&new).is_some() {
         return Err(Refusal::new(format!("{name} already knows {new}; choose another study")).about("study"));
     }
@@ -117,7 +125,7 @@ pub(super) fn learn(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
         format!("{new} does not share {kept} with {}; {fix}", from.study)
     })?;
     if let Some(spent) = caster.known_mut(&from.study) {
-        spent.ticks = 0;
+        spent.spend_circle(&pack);
     }
     scene.say(Line::new(Tone::Good, format!("{name} empties the circle of {} and learns {new}.", from.study)));
     caster.studies.push(Known { study: new, level: 0, ticks: 0 });

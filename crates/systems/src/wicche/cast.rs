@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Means, Rolled};
 use spellwright_kit::{
-    Ask, At, Cast, Clock, Field, Filled, Form, Goals, Id, Label, Line, Refusal, Result, Scene, Style, Tone, Turn,
-    Widget, Within, limits, words,
+    Ask, At, Cast, Field, Filled, Form, Goals, Id, Label, Line, Refusal, Result, Scene, Style, Tone, Turn, Widget,
+    Within, limits, words,
 };
 
 use super::{
@@ -136,7 +136,7 @@ impl Cast for Working {
         Ok(Batch {
             casting: Casting::new(&pack, pack.option, self.situational.get()),
             // The GM may have allowed a study that is not in the book.
-            level: caster.known(&self.spell.study).map_or(0, |known| known.level(&pack)),
+            level: caster.known(&self.spell.study).map_or(0, |known| known.level),
             fatigue: caster.fatigue(&pack),
             rolls: self.rolls,
             stakes: self.bargained,
@@ -190,17 +190,15 @@ impl Cast for Working {
         let pack = at.scene.pack::<Wicche>();
         let done = self.rolls.saturating_sub(at.state.left);
         let rolls = (self.rolls > 1).then(|| Widget::track("Rolls", done.into(), self.rolls.into(), ""));
-        let practice = at.scene.maybe_sheet::<Wicche>(at.me).and_then(|caster| {
+        let caster = at.scene.maybe_sheet::<Wicche>(at.me);
+        let fatigue = caster.as_ref().map(|caster| sheet::fatigue_clock(&pack, caster.fatigue));
+        let practice = caster.and_then(|caster| {
             let known = caster.known(&self.spell.study)?;
-            let clock = Clock { filled: known.ticks(&pack), of: pack.practice_circle.get() };
-            Some(Widget::Clock { label: "Practice".into(), clock, note: format!("level {}", known.level(&pack)) })
+            Some(sheet::gauge("Practice", known.ticks, pack.practice_circle.get(), format!("level {}", known.level)))
         });
         let description = Some(self.spell.description()).filter(|text| !text.is_empty());
         let description = description.map(|text| Widget::text(text.trim_start()));
-        [rolls, Some(sheet::fatigue_clock(&pack, at.state.fatigue)), practice, description]
-            .into_iter()
-            .flatten()
-            .collect()
+        [rolls, fatigue, practice, description].into_iter().flatten().collect()
     }
 
     fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, outcome: Outcome) -> Line {

@@ -1,4 +1,4 @@
-//! A wicche's sheet. Its numbers are read through the rules in force, which may have changed since.
+//! A wicche's sheet. Its numbers count even past the limits of the rules, where the GM may have put them.
 
 use std::collections::HashSet;
 
@@ -30,12 +30,9 @@ pub(super) struct Known {
 }
 
 impl Known {
-    pub(super) fn level(&self, pack: &Pack) -> i32 {
-        self.level.min(pack.max_level.get())
-    }
-
-    pub(super) fn ticks(&self, pack: &Pack) -> i32 {
-        self.ticks.min(pack.practice_circle.get())
+    /// Ticks past a full circle, which play never marks, start the next one.
+    pub(super) fn spend_circle(&mut self, pack: &Pack) {
+        self.ticks = (self.ticks - pack.practice_circle.get()).max(0);
     }
 
     pub(super) fn is_full(&self, pack: &Pack) -> bool {
@@ -64,6 +61,7 @@ impl Caster {
         }
     }
 
+    /// How much of the clock is filled.
     pub(super) fn fatigue(&self, pack: &Pack) -> i32 {
         self.fatigue.min(pack.fatigue_clock.get())
     }
@@ -113,7 +111,7 @@ impl Caster {
         if marks.tire(0, clock) == 0 {
             return None;
         }
-        self.fatigue = marks.tire(before, clock);
+        self.fatigue = self.fatigue.max(marks.tire(before, clock));
         Some(match self.is_exhausted(pack) {
             true if before == clock => "Already exhausted, so no more fatigue.".into(),
             true => format!("Fatigue {clock} of {clock}: exhausted until a rest."),

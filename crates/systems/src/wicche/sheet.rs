@@ -1,6 +1,6 @@
 //! Making, editing and drawing the spell book.
 
-use spellwright_kit::{Clock, Entry, Field, Filled, Offer, Pick, Refusal, Result, Widget, input, words};
+use spellwright_kit::{Clock, Entry, Field, Filled, Kind, Offer, Pick, Refusal, Result, Widget, input, words};
 
 use super::{
     caster::{Caster, Known},
@@ -54,15 +54,23 @@ fn field_name(caster: &Caster, known: &Known, what: &str) -> String {
     if caster.studies.len() == 1 { what.into() } else { format!("{}_{what}", known.study.0.join("_").to_lowercase()) }
 }
 
+/// A number on the edit form, which may stay where the GM has put it.
+fn standing_at(mut field: Field, now: i32) -> Field {
+    if let Kind::Number { max, .. } = &mut field.kind {
+        *max = now.max(*max);
+    }
+    field.default(now)
+}
+
 pub(super) fn fields(pack: &Pack, caster: Option<&Caster>) -> Vec<Field> {
     let Some(caster) = caster else { return builder(pack).into_iter().chain([pack.fatigue_field().rare()]).collect() };
     let numbers = |known: &Known| {
         let level = pack.level_field(&field_name(caster, known, "level"), &format!("{}: level", known.study));
         let label = format!("{}: practice ticks", known.study);
         let ticks = Field { label, ..ticks_field(pack, &field_name(caster, known, "ticks")) };
-        [level.default(known.level(pack)), ticks.default(known.ticks(pack))]
+        [standing_at(level, known.level), standing_at(ticks, known.ticks)]
     };
-    let fatigue = pack.fatigue_field().default(caster.fatigue(pack));
+    let fatigue = standing_at(pack.fatigue_field(), caster.fatigue);
     [fatigue].into_iter().chain(caster.studies.iter().flat_map(numbers)).collect()
 }
 
@@ -71,15 +79,8 @@ pub(super) fn make(pack: &Pack, old: Option<Caster>, filled: &Filled) -> Result<
         None => vec![built(pack, filled)?],
         Some(old) => {
             let edited = |known: &Known| {
-                // A number that house rules cap for now is kept, unless it is changed.
-                let read = |what, shown, kept| {
-                    Some(filled.number(&field_name(&old, known, what))).filter(|new| *new != shown).unwrap_or(kept)
-                };
-                Known {
-                    study: known.study.clone(),
-                    level: read("level", known.level(pack), known.level),
-                    ticks: read("ticks", known.ticks(pack), known.ticks),
-                }
+                let read = |what| filled.number(&field_name(&old, known, what));
+                Known { study: known.study.clone(), level: read("level"), ticks: read("ticks") }
             };
             old.studies.iter().map(edited).collect()
         }
@@ -87,20 +88,30 @@ pub(super) fn make(pack: &Pack, old: Option<Caster>, filled: &Filled) -> Result<
     Ok(Caster { fatigue: filled.number("fatigue"), studies })
 }
 
+/// A clock, or a track if the number is more than a clock can show.
+pub(super) fn gauge(label: &str, filled: i32, of: i32, note: String) -> Widget {
+    if filled > of {
+        return Widget::track(label, filled, of, note);
+    }
+    Widget::Clock { label: label.into(), clock: Clock { filled, of }, note }
+}
+
 pub(super) fn fatigue_clock(pack: &Pack, fatigue: i32) -> Widget {
     let of = pack.fatigue_clock.get();
     let note = if fatigue < of { String::new() } else { format!("exhausted: −{} to rolls", pack.exhaustion) };
-    Widget::Clock { label: "Fatigue".into(), clock: Clock { filled: fatigue, of }, note }
+    gauge("Fatigue", fatigue, of, note)
 }
 
 /// One circle for each level: those behind are full, and those ahead empty.
 fn circles(pack: &Pack, level: i32, ticks: i32) -> Vec<Clock> {
     let of = pack.practice_circle.get();
-    (0..=pack.max_level.get()).map(|at| Clock { filled: ((level - at) * of + ticks).clamp(0, of), of }).collect()
+    (0..=pack.max_level.get().max(level))
+        .map(|at| Clock { filled: ((level - at) * of + ticks).clamp(0, of), of })
+        .collect()
 }
 
 fn entry(pack: &Pack, caster: &Caster, known: &Known) -> Entry {
-    let (level, ticks, study) = (known.level(pack), known.ticks(pack), &known.study);
+    let (level, ticks, study) = (known.level, known.ticks, &known.study);
     let spending = caster.spending(known, pack);
     let waiting = spending.as_ref().map(|ways| format!("; {ways}")).unwrap_or_default();
     let note = format!("level {level}, practice {ticks} of {}{waiting}", pack.practice_circle);
@@ -119,7 +130,7 @@ fn entry(pack: &Pack, caster: &Caster, known: &Known) -> Entry {
 
 pub(super) fn draw(pack: &Pack, caster: &Caster) -> Vec<Widget> {
     vec![
-        fatigue_clock(pack, caster.fatigue(pack)),
+        fatigue_clock(pack, caster.fatigue),
         Widget::list("Spell book", caster.studies.iter().map(|known| entry(pack, caster, known))),
     ]
 }

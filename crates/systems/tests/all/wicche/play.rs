@@ -155,6 +155,7 @@ fn bad_deeds_name_the_fix() {
         ("Gothel: cast | rolled=11,3", "type 1 to 10"),
         ("Gothel: cast | rolled=9", "2 numbers"),
         ("Gothel: advance", "fill its circle first"),
+        ("Gothel: learn", "has no full circle"),
         ("Gothel: learn | study=WST", "already knows"),
         ("Gothel: add-study | study=WST", "already in the spell book"),
         ("Gothel: remove-study", "at least one study"),
@@ -173,7 +174,7 @@ fn bad_deeds_name_the_fix() {
 fn a_sheet_outlives_changes_to_the_rules() {
     let mut evening = table("");
     evening.rules = rules("max_level = 1\npractice_circle = 2\nspheres.Wyrd = false\npaths.Token = false");
-    assert_says(&cast(&mut evening, Some("WST")).unwrap().lines[1].text, "+ 1 (level)");
+    assert_says(&cast(&mut evening, Some("WST")).unwrap().lines[1].text, "+ 2 (level)");
     evening.play("Gothel: edit | fatigue=1");
     evening.rules = rules("");
     assert_says(&sheet(&evening, "Gothel"), "level 2, practice 3 of 4");
@@ -205,4 +206,30 @@ fn the_example_house_rules_play() {
         evening.play("settings | wait_for_gm=yes");
         assert!(evening.wander(seed, 250) > 80);
     }
+}
+
+#[test]
+fn a_level_past_the_highest_counts_once_the_gm_allows_it() {
+    for line in ["set | what=Wyrd-Summoning-Token level | to=5", "advance | waive"] {
+        let mut evening = table("");
+        evening.play("Gothel: edit | level=4 | ticks=4");
+        evening.play(&format!("Gothel: {line}"));
+        evening.play("Gothel: edit | fatigue=1 | ticks=0 | as-player");
+        assert_says(&sheet(&evening, "Gothel"), "(level 5,");
+        assert_says(&evening.play("Gothel: cast | rolled=5,6").lines[1].text, "+ 5 (level) = 16");
+        assert_says(&evening.refused("Gothel: edit | level=6 | as-player"), "from 0 to 5");
+    }
+}
+
+#[test]
+fn fatigue_and_practice_stand_where_the_gm_sets_them() {
+    let mut evening = table("");
+    evening.play("Gothel: set | what=fatigue | to=9");
+    evening.play("Gothel: set | what=Wyrd-Summoning-Token ticks | to=6");
+    evening.play("Gothel: advance");
+    assert_says(&evening.play("Gothel: cast | rolled=1,1 | auto").lines[1].text, "− 1 (exhausted) = 4");
+    assert_says(&sheet(&evening, "Gothel"), "Fatigue: 9 of 4 (exhausted");
+    assert_says(&sheet(&evening, "Gothel"), "level 3, practice 2 of 4");
+    evening.play("Gothel: rest");
+    assert_says(&sheet(&evening, "Gothel"), "Fatigue: 0 of 4");
 }
