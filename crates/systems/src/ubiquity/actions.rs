@@ -2,14 +2,15 @@
 
 use spellwright_engine::Pool;
 use spellwright_kit::{
-    Action, Field, Filled, Form, Id, Item, Line, Pick, Refusal, Result, Scene, Tone, Within, limits, names, refuse,
-    words,
+    Action, Field, Filled, Form, Id, Item, Line, Moment, Pick, Refusal, Result, Scene, Tone, Within, limits, names,
+    refuse, words,
 };
 
 use super::{
     Ubiquity, begin,
     cast::successes,
     caster::{SCROLL, mark, resisted, scrolls},
+    events::{self, trigger},
     health, ordinary,
     pack::AidKind,
     sheet::spell_picks,
@@ -36,10 +37,12 @@ pub(super) fn all() -> Vec<Action> {
 fn recover_form(scene: &Scene, me: Id) -> Result<Form> {
     let sheet = scene.sheet::<Ubiquity>(me)?;
     let form = Form::new("Recover", []).help("The lost action, or the minutes knocked out, have passed.");
-    Ok(if sheet.stunned || sheet.knocked_out_minutes.get() > 0 { form.primary() } else { form.when(false) })
+    let is_dazed = sheet.stunned || sheet.knocked_out_minutes.get() > 0;
+    Ok(if is_dazed && !health::is_dead(scene, me) { form.primary() } else { form.when(false) })
 }
 
 fn recover(scene: &mut Scene, me: Id, _: &Filled) -> Result<()> {
+    health::check_alive(scene, me)?;
     if !health::recover(scene, me)? {
         refuse!("{} is neither stunned nor knocked out; damage takes rest or `heal`", scene.name(me));
     }
@@ -47,14 +50,20 @@ fn recover(scene: &mut Scene, me: Id, _: &Filled) -> Result<()> {
 }
 
 fn struggle_form(scene: &Scene, me: Id) -> Result<Form> {
-    let form = Form::new("Struggle free", []).help("One Willpower roll a round, against the spell's Opposed roll.");
-    Ok(form.rolls().when(scene.character(me)?.mark(mark::HELD) > 0))
+    let character = scene.character(me)?;
+    let met_with = character.effects.iter().find_map(|effect| effect.marks.get(mark::STRUGGLES).copied());
+    let usual = met_with.unwrap_or(scene.pack::<Ubiquity>().casting.usual_defense.get());
+    let dice = Field::number("dice", "Willpower dice", 0, limits::DICE).default(usual);
+    let form = Form::new("Struggle free", scene.maybe_sheet::<Ubiquity>(me).is_none().then_some(dice));
+    let form = form.help("One Willpower roll a round, against the spell's Opposed roll.");
+    Ok(form.rolls().when(character.mark(mark::HELD) > 0))
 }
 
-fn struggle(scene: &mut Scene, me: Id, _: &Filled) -> Result<()> {
+fn struggle(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    health::check_alive(scene, me)?;
     let (name, pack) = (scene.name(me), scene.pack::<Ubiquity>());
     let own_dice = scene.maybe_sheet::<Ubiquity>(me).map(|sheet| sheet.willpower_dice(&pack));
-    let dice = own_dice.unwrap_or(pack.casting.usual_defense.get());
+    let dice = own_dice.unwrap_or(filled.number("dice"));
     let mut effects = scene.character(me)?.effects.iter().enumerate();
     let Some((at, spell, needed)) =
         effects.find_map(|(at, effect)| Some((at, effect.name.clone(), *effect.marks.get(mark::HELD)?)))
@@ -83,22 +92,33 @@ const DEFENSES: [(&str, Against); 4] = [
 ];
 
 fn defend_form(scene: &Scene, me: Id) -> Result<Form> {
+    let with = Field::choice("with", "With", DEFENSES.map(|(name, _)| name));
     let fields = [
-        Field::choice("with", "With", DEFENSES.map(|(name, _)| name)).default("full"),
+        // A caster risks the spell only by asking to.
+        if events::is_gathering(scene, me) {
+            with.default("passive").help("Full or Active Defense raises the Spell Total, and takes a Willpower roll.")
+        } else {
+            with.default("full")
+        },
         Field::hinted("against", "Against", resisted(scene.character(me)?))
             .help("Missiles, or an energy such as fire, in case a spell resists it.")
             .optional(),
     ];
-    Ok(Form::new("Roll Defense", fields).help("Against an ordinary attack, with the spells in force.").rolls())
+    let form = Form::new("Roll Defense", fields).help("Against an ordinary attack, with the spells in force.");
+    Ok(form.rolls().when(!health::is_dead(scene, me)))
 }
 
 fn defend(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    health::check_alive(scene, me)?;
     let (with, harm) = (names::find("defense", filled.text("with"), DEFENSES)?, filled.maybe_text("against"));
     let defense = scene.sheet::<Ubiquity>(me)?.defense(scene.character(me)?, &scene.pack::<Ubiquity>(), with, harm);
     let rolled = scene.roll(&Pool::coins(defense.dice() as u32))?;
     let against = harm.map(|harm| format!(" against {harm}")).unwrap_or_default();
     let (name, working, count) = (scene.name(me), defense.working(), successes(rolled.tally[0]));
     scene.say(Line::from(format!("{name} rolls {with}{against}{working}, {}: {count}.", rolled.pool)).with(rolled));
+    if matches!(with, Against::Full | Against::Active) {
+        scene.disturb(me, &Moment::Trigger(trigger::DEFENDS.into()))?;
+    }
     Ok(())
 }
 
@@ -127,8 +147,7 @@ fn heal_form(scene: &Scene, me: Id) -> Result<Form> {
 
 fn heal(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let (sheet, name) = (scene.sheet::<Ubiquity>(me)?, scene.name(me));
-    scene
-        .forbid(sheet.is_dead(&scene.pack::<Ubiquity>()), || format!("{name} is dead; only the GM can change that"))?;
+    health::check_alive(scene, me)?;
     if !health::heal(scene, me, &[read_damage(filled)?])? {
         refuse!("{name} has {}L and {}N of damage; heal a kind that they have", sheet.lethal, sheet.nonlethal);
     }

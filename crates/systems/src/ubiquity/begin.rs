@@ -1,11 +1,12 @@
 //! Beginning a cast: who may, at what, and for what Total.
 
-use spellwright_kit::{Field, Filled, Form, Id, Pick, Result, Scene, Within, limits, refuse, words};
+use spellwright_kit::{Common, Field, Filled, Form, Id, Pick, Result, Scene, System, Within, limits, refuse, words};
 
 use super::{
     Ubiquity,
     cast::Invocation,
     caster::{Caster, mark, scroll_of, scrolls},
+    health,
     pack::Pack,
     spell::Spell,
 };
@@ -26,6 +27,10 @@ pub(super) fn form(scene: &Scene, me: Id) -> Result<Form> {
         Field::flag("hold", "Hold it when it is finished").rare(),
         Field::choice("bearer", "Who is willing to bear Burn", scene.others(Some(me)))
             .help("It takes a talent or a relic that passes Burn on.")
+            .optional()
+            .rare(),
+        Field::choice("touched", "Who is hidden from the undead", scene.others(None))
+            .help("The caster, unless you say. The targets are the undead who might notice.")
             .optional()
             .rare(),
         Field::hinted("energy", "The energy to resist", ["fire", "cold", "lightning", "thunder"])
@@ -54,11 +59,19 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Invoca
     let from_scroll = filled.flag("scroll");
     check_caster(scene, me, &sheet, name, from_scroll)?;
     let (total, working) = total(&pack, &sheet, spell, filled)?;
+    let named = |field| filled.maybe_text(field).map(|name| scene.table.find(name)).transpose();
+    let (bearer, touched) = (named("bearer")?, named("touched")?);
+    if touched.is_some() && !spell.hides_from_undead {
+        refuse!("{name} hides nobody from the undead; give `targets` in place of `touched`");
+    }
     let mut cast = Invocation {
         spell: name.clone(),
         total: Within::clamped(total),
         from_scroll,
-        bearer: filled.maybe_text("bearer").map(|name| scene.table.find(name)).transpose()?,
+        excused: hindrances(scene, me, from_scroll)?.next().is_some(),
+        bearer,
+        dead_may_bear: bearer.is_some_and(|id| health::is_dead(scene, id)),
+        touched: spell.hides_from_undead.then(|| touched.unwrap_or(me)),
         energy: filled
             .maybe_text("energy")
             .filter(|_| spell.resists.get() > 0 && spell.energy.is_none())
@@ -70,9 +83,11 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Invoca
     if cast.bearer.is_some() && cast.relief(scene, me)?.1 == 0 {
         refuse!("{} has no talent or relic that passes this spell's Burn on; leave out the bearer", scene.name(me));
     }
+    bearer.map_or(Ok(()), |id| health::check_alive(scene, id))?;
     let how = if from_scroll { "reads a scroll of" } else { "begins" };
     let aim = cast.aim(scene).map(|aim| format!(", aimed at {aim}")).unwrap_or_default();
-    scene.say(format!("{} {how} {name}{aim}: Spell Total {working}.", scene.name(me)));
+    let on = cast.touched.map(|id| format!(" on {}", scene.name(id))).unwrap_or_default();
+    scene.say(format!("{} {how} {name}{on}{aim}: Spell Total {working}.", scene.name(me)));
     Ok(cast)
 }
 
@@ -99,7 +114,12 @@ fn total(pack: &Pack, sheet: &Caster, spell: &Spell, filled: &Filled) -> Result<
 
 fn check_caster(scene: &mut Scene, me: Id, sheet: &Caster, spell: &str, from_scroll: bool) -> Result<()> {
     let name = scene.name(me);
-    check_able(scene, me, spell, from_scroll)?;
+    for Hindrance { cause, fix } in hindrances(scene, me, from_scroll)? {
+        scene.forbid(true, || format!("{name} {cause}; {fix}"))?;
+    }
+    if from_scroll {
+        check_scroll(scene, me, spell)?;
+    }
     scene.forbid(sheet.stunned, || format!("{name} is stunned; `recover` once the lost action has passed, or rest"))?;
     if from_scroll {
         return check_reads(scene, me, sheet);
@@ -124,18 +144,24 @@ pub(super) fn check_scroll(scene: &mut Scene, me: Id, spell: &str) -> Result<()>
     scene.forbid(missing, || format!("{name} has no scroll of {spell}; `add-scroll` gives one"))
 }
 
-/// What must hold for every Magic roll.
-pub(super) fn check_able(scene: &mut Scene, me: Id, spell: &str, from_scroll: bool) -> Result<()> {
-    let (pack, sheet, name) = (scene.pack::<Ubiquity>(), scene.sheet::<Ubiquity>(me)?, scene.name(me));
-    let bars = [
-        (sheet.is_dead(&pack), "is dead; only the GM can change that"),
-        (sheet.is_unconscious(), "is unconscious; they must rest, `heal` or `recover` first"),
-        (scene.character(me)?.mark(mark::HELD) > 0, "is held by a spell; they must `struggle` free first"),
-        (sheet.silenced, "cannot speak; `edit` the sheet when they can"),
-        (sheet.hands_bound && !from_scroll, "has no free hands; `edit` the sheet when they have, or read a scroll"),
+/// Something that keeps a caster from rolling Magic.
+#[derive(Clone, Copy)]
+pub(super) struct Hindrance {
+    pub(super) cause: &'static str,
+    pub(super) fix: &'static str,
+}
+
+/// Worst first.
+pub(super) fn hindrances(scene: &Scene, me: Id, from_scroll: bool) -> Result<impl Iterator<Item = Hindrance> + use<>> {
+    let sheet = scene.sheet::<Ubiquity>(me)?;
+    let all = [
+        (health::is_dead(scene, me), "is dead", "only the GM can change that"),
+        (sheet.is_unconscious(), "is unconscious", "they must rest, `heal` or `recover` first"),
+        (scene.character(me)?.mark(mark::HELD) > 0, "is held by a spell", "they must `struggle` free first"),
+        (sheet.silenced, "cannot speak", "`edit` the sheet when they can"),
+        (sheet.hands_bound && !from_scroll, "has no free hands", "`edit` the sheet when they have, or read a scroll"),
     ];
-    bars.into_iter().try_for_each(|(barred, why)| scene.forbid(barred, || format!("{name} {why}")))?;
-    if from_scroll { check_scroll(scene, me, spell) } else { Ok(()) }
+    Ok(all.into_iter().filter(|(holds, ..)| *holds).map(|(_, cause, fix)| Hindrance { cause, fix }))
 }
 
 /// Reads the [`target_fields`] into a cast.
@@ -147,8 +173,25 @@ pub(super) fn take_aim(scene: &mut Scene, me: Id, cast: &mut Invocation, filled:
     if count > limits::SUPPLIES {
         refuse!("{count} targets are past the limit of {}; choose fewer", limits::SUPPLIES);
     }
+    if cast.touched.is_some() {
+        cast.targets.iter().try_for_each(|id| check_may_be_undead(scene, *id, &cast.spell))?;
+    }
     let Some(most) = scene.pack::<Ubiquity>().spell(&cast.spell)?.1.targets.map(Within::get) else { return Ok(()) };
     let reach = if most == 0 { "only its caster".into() } else { words::count(most, "target", "targets") };
     let only_me = count == 1 && cast.targets == [me];
-    scene.forbid(count > most && !only_me, || format!("{} reaches {reach}; choose fewer targets", cast.spell))
+    let aim = cast.aim(scene).unwrap_or_default();
+    let fix =
+        if cast.nameless.get() > 0 { "give fewer `targets`, or lower `nameless`" } else { "give fewer `targets`" };
+    scene.forbid(count > most && !only_me, || {
+        format!("{} reaches {reach}, but would be aimed at {aim}; {fix}", cast.spell)
+    })
+}
+
+/// Catches a friend named as a target. The GM's characters, and those with no system, may be anything.
+fn check_may_be_undead(scene: &mut Scene, id: Id, spell: &str) -> Result<()> {
+    let is_unknown = scene.is_hidden(id) || scene.character(id)?.system == Common::INFO.key;
+    let name = scene.name(id);
+    scene.forbid(!is_unknown && !health::is_undead(scene, id), || {
+        format!("{name} is not undead, and only the undead resist {spell}; to hide {name}, give `touched` instead")
+    })
 }

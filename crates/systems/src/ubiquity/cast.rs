@@ -8,10 +8,11 @@ use spellwright_kit::{
 };
 
 use super::{
-    Ubiquity, begin,
+    Ubiquity,
+    begin::{self, Hindrance},
     caster::Defense,
     events,
-    health::stuns,
+    health::{self, stuns},
     live::{Live, LiveCasting},
     machine::{AtTable, Casting},
     outcome,
@@ -31,6 +32,15 @@ pub(super) struct Invocation {
     /// The dice of a target whose sheet is missing or out of sight.
     pub(super) defense: Within<0, { limits::DICE }>,
     pub(super) bearer: Option<Id>,
+    /// The GM let it begin with a dead bearer.
+    #[serde(default)]
+    pub(super) dead_may_bear: bool,
+    /// The GM let it begin in spite of a hindrance, and is not asked again each round.
+    #[serde(default)]
+    pub(super) excused: bool,
+    /// Whom it hides from the undead.
+    #[serde(default)]
+    pub(super) touched: Option<Id>,
     pub(super) energy: Option<String>,
     pub(super) holding: bool,
     /// The rounds rolled when a distraction last raised the Total.
@@ -90,6 +100,20 @@ impl Invocation {
         self.about_spell(scene, |spell| Damage { amount, ..spell.damage }.to_string())
     }
 
+    fn hindrance(&self, scene: &Scene, me: Id) -> Result<Option<Hindrance>> {
+        Ok(begin::hindrances(scene, me, self.from_scroll)?.next().filter(|_| !self.excused))
+    }
+
+    /// What its damage does to these targets, as far as the viewer knows.
+    fn damage_word(&self, scene: &Scene) -> &'static str {
+        let heals = scene.pack::<Ubiquity>().spell(&self.spell).is_ok_and(|(_, spell)| spell.heals_undead);
+        match self.targets.iter().filter(|id| heals && health::is_undead(scene, **id)).count() as i32 {
+            0 => "damage",
+            healed if healed == self.target_count() => "healing",
+            _ => "damage or healing",
+        }
+    }
+
     fn is_awake(at: At<'_, Self>) -> bool {
         at.scene.maybe_sheet::<Ubiquity>(at.me).is_some_and(|sheet| !sheet.is_unconscious())
     }
@@ -117,7 +141,8 @@ impl Cast for Invocation {
         let (_, spell) = pack.spell(&self.spell)?;
         let (lessens, passes) = self.relief(scene, me)?;
         let defense = |at: i32| self.defense_of(scene, at).map_or(self.defense.get(), |defense| defense.dice());
-        Ok(LiveCasting(Casting {
+        let can_pass = self.bearer.is_some_and(|id| self.dead_may_bear || !health::is_dead(scene, id));
+        let casting = Casting {
             rules: pack.casting,
             skill: sheet.magic(),
             total: self.total.get(),
@@ -130,12 +155,13 @@ impl Cast for Invocation {
                 willpower_dice: sheet.willpower_dice(&pack),
                 from_scroll: self.from_scroll,
                 lessens,
-                passes: if self.bearer.is_some() { passes } else { 0 },
+                passes: if can_pass { passes } else { 0 },
                 uses: spell.uses.0.iter().map(|(cost, _)| *cost).collect(),
                 holding: self.holding,
                 longest_hold: sheet.longest_hold(),
             }),
-        }))
+        };
+        Ok(LiveCasting { casting, hindrance: self.hindrance(scene, me)?, supposed: false })
     }
 
     fn refresh(&self, _: &LiveCasting, stage: Stage) -> Stage {
@@ -143,16 +169,27 @@ impl Cast for Invocation {
     }
 
     fn may_roll(&self, scene: &mut Scene, me: Id, stage: Stage) -> Result<()> {
-        if matches!(stage, Stage::Gathering(_)) {
-            return begin::check_able(scene, me, &self.spell, self.from_scroll);
+        if !matches!(stage, Stage::Gathering(_)) {
+            return Ok(());
         }
-        Ok(())
+        if let Some(Hindrance { cause, fix }) = self.hindrance(scene, me)? {
+            let name = scene.name(me);
+            scene.forbid(true, || format!("{name} {cause}; let the spell go with the `interrupt` event, or {fix}"))?;
+        }
+        if self.from_scroll { begin::check_scroll(scene, me, &self.spell) } else { Ok(()) }
     }
 
     fn ask(&self, at: At<'_, Self>) -> Ask {
         let (machine, total) = (at.machine, self.total);
         let amount = |text: String| Ask::new(text).style(Style::Amount);
+        let hindered = machine.hindrance.map(|hindrance| format!("{} {}", at.scene.name(at.me), hindrance.cause));
         match at.state {
+            Stage::Gathering(_) if let Some(hindered) = &hindered => {
+                Ask::new(format!("{hindered}, and so cannot roll Magic. Lose the spell, unless that changes."))
+            }
+            Stage::Pausing(_) if let Some(hindered) = &hindered => {
+                Ask::new(format!("{hindered}, and so cannot roll on. Give up, unless that changes.")).style(Style::GoOn)
+            }
             Stage::Gathering(so_far) => {
                 Ask::new(format!("Round {}: roll Magic, at {} of {total}.", so_far.rounds + 1, so_far.successes))
                     .routine(true)
@@ -320,14 +357,15 @@ impl Cast for Invocation {
         events::happen(self, scene, me, stage, id, filled)
     }
 
-    fn pass(&mut self, _: &mut Scene, _: Id, stage: Stage, moment: &Moment) -> Result<Turn<Self>> {
-        Ok(events::time_passes(self, stage, moment))
+    fn pass(&mut self, scene: &mut Scene, me: Id, stage: Stage, moment: &Moment) -> Result<Turn<Self>> {
+        events::time_passes(self, scene, me, stage, moment)
     }
 
-    /// With nobody to hit, no choice would seem to do more damage than another.
-    fn suppose(&self, LiveCasting(machine): &mut LiveCasting) {
+    fn suppose(&self, machine: &mut LiveCasting) {
+        machine.supposed = true;
+        // With nobody to hit, no choice would seem to do more damage than another.
         if machine.defenses.is_empty() {
-            machine.defenses.push(self.defense.get());
+            machine.casting.defenses.push(self.defense.get());
         }
     }
 
@@ -337,6 +375,7 @@ impl Cast for Invocation {
 
     fn outlook(&self, at: At<'_, Self>, means: &Means<LiveCasting>) -> String {
         let mut measures = Live::ALL.to_vec();
+        measures[Live::Damage as usize].label = self.damage_word(at.scene);
         if self.target_count() <= 1 {
             let overcome = &mut measures[Live::Overcome as usize];
             (overcome.label, overcome.is_chance) = ("to overcome a target", true);
@@ -360,7 +399,7 @@ impl Cast for Invocation {
             Some(_) if means[Live::Stunned as usize] < 0.005 => format!("{} to finish", chance(Live::Cast)),
             Some(_) => format!("{} to finish, {} stunned", chance(Live::Cast), chance(Live::Stunned)),
             None if at.machine.damage > 0 => {
-                format!("{} damage", words::figure(means[Live::Damage as usize]))
+                format!("{} {}", words::figure(means[Live::Damage as usize]), self.damage_word(at.scene))
             }
             None if at.machine.opposed > 0 => self.outlook(at, means),
             None => "casting is over".into(),

@@ -7,7 +7,7 @@ use spellwright_kit::{Character, Item, Result, Within, limits, names, refuse, wo
 
 use super::{
     pack::{Aid, AidKind, Pack},
-    spell::{Against, Spell, is_cantrip},
+    spell::{Against, ROUNDS_IN_A_MINUTE, Spell, is_cantrip},
 };
 
 pub(super) const MOST_ATTRIBUTE: i32 = 50;
@@ -22,6 +22,8 @@ pub(super) mod mark {
     pub(crate) const HEALTH: &str = "health";
     /// The successes that a Willpower roll needs to break free.
     pub(crate) const HELD: &str = "held";
+    /// The dice with which a held target who has no sheet met the spell.
+    pub(crate) const STRUGGLES: &str = "struggles";
 
     pub(crate) const RESISTS: &str = "resists ";
 
@@ -57,6 +59,9 @@ pub struct Caster {
     pub(super) days_rested: Within<0, 100>,
     pub(super) stunned: bool,
     pub(super) knocked_out_minutes: Wounds,
+    /// The rounds that have passed of the first of those minutes.
+    #[serde(default)]
+    pub(super) rounds_out: Within<0, { ROUNDS_IN_A_MINUTE - 1 }>,
     pub(super) silenced: bool,
     pub(super) hands_bound: bool,
 }
@@ -167,7 +172,10 @@ pub(super) fn scroll_of(character: &Character, spell: &str) -> Option<usize> {
 pub(super) fn why_kept(pack: &Pack, item: &Item) -> Option<String> {
     let name = &item.name;
     if names::same(&item.unit, SCROLL) && pack.spells.contains_key(name) {
-        return Some(format!("a scroll has to be cast; `cast` {name} with `scroll` on"));
+        return Some(format!(
+            "a scroll has to be cast, which takes a Ubiquity sheet; `cast` {name} with `scroll` on if you have one, \
+             or `give` it to someone who has"
+        ));
     }
     let is_carried = pack.aids.get(name).is_some_and(|aid| aid.kind != AidKind::Talent);
     is_carried.then(|| format!("{name} is never used up; it works on every cast while it is carried"))

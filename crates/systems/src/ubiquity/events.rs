@@ -1,17 +1,23 @@
 //! What can happen to an open cast besides its own rolls and choices.
 
 use spellwright_kit::{
-    At, Cast, Field, Filled, Form, Id, Line, Moment, Result, Scene, Tone, Turn, Within, limits, names, refuse,
+    At, Cast, Field, Filled, Form, Id, Line, Moment, Result, Scene, Tone, Turn, Within, limits, names, refuse, words,
 };
 
 use super::{
     Ubiquity, begin,
     cast::Invocation,
-    health::OUTSIDE_DAMAGE,
     machine::Casting,
     spell::extras,
     stage::{Choice, Failure, MOST_BURN, MOST_DAMAGE, MOST_DICE, Progress, Split, Stage},
 };
+
+/// The triggers by which an open cast learns what has happened to its caster.
+pub(super) mod trigger {
+    pub(crate) const HURT: &str = "outside damage";
+    pub(crate) const HELD: &str = "held by a spell";
+    pub(crate) const DEFENDS: &str = "active defense";
+}
 
 const CAUSES: [(&str, Failure); 3] =
     [("damage", Failure::Wounded), ("other-action", Failure::Neglected), ("let-go", Failure::GaveUp)];
@@ -30,15 +36,14 @@ pub(super) fn forms(cast: &Invocation, at: At<'_, Invocation>) -> Vec<Form> {
         );
         forms.push(Form::new("Do something else as well", []).id("distract").help(help));
     }
-    if stage.progress().is_some() || is_held {
+    if stage.can_be_lost() {
         let cause = Field::choice("cause", "Cause", CAUSES.map(|(name, _)| name)).default("damage");
         forms.push(Form::new("Lose the spell", [cause]).id("interrupt").help("Damage put on the sheet does this too."));
     }
     if is_held {
         forms.push(Form::new("Hold it another round", []).id("wait"));
     }
-    let has_failed = matches!(stage, Stage::Styling { extras: None, .. } | Stage::Passing { extras: None, .. });
-    if !has_failed && !matches!(stage, Stage::Defending { .. }) {
+    if stage.can_be_lost() {
         forms.extend((!cast.holding).then(|| Form::new("Hold it when it is ready", []).id("hold")));
         forms.push(Form::new("Change the targets", begin::target_fields(at.scene, cast)).id("aim"));
     }
@@ -102,22 +107,13 @@ pub(super) fn happen(
             let [on_burn, style, pass, shape, damage, dice] =
                 ["burn", "style", "pass", "use", "damage", "dice"].map(|field| filled.number(field) as u8);
             let split = Split { burn: on_burn, style, pass, shape, damage, dice };
-            if !cast.machine(scene, me)?.affords(stage, split) {
-                refuse!("that does not add up; there are {} to spend and {burn} Burn to cancel", extras(spare));
+            let machine = cast.machine(scene, me)?;
+            if !machine.affords(stage, split) {
+                refuse!("{}", why_unaffordable(&machine, split, burn, spare));
             }
             Turn::Choose(Choice::Split(split))
         }
-        ("distract", _) => {
-            let (rounds, before) = (stage.progress().map(|so_far| so_far.rounds), cast.total);
-            let rise = if std::mem::replace(&mut cast.distracted_after, rounds) == rounds {
-                "has already risen this round".into()
-            } else {
-                cast.total = Within::clamped(before.get() + scene.pack::<Ubiquity>().casting.distraction.get());
-                format!("rises from {before} to {}", cast.total)
-            };
-            scene.say(Line::new(Tone::Mixed, format!("{name} does something else as well. The Spell Total {rise}.")));
-            Turn::Choose(Choice::Distract)
-        }
+        ("distract", _) => distract(cast, scene, stage, &format!("{name} does something else as well")),
         ("interrupt", _) => Turn::Choose(Choice::Break(names::find("cause", filled.text("cause"), CAUSES)?)),
         ("wait", _) => {
             cast.rounds_ahead = cast.rounds_ahead.saturating_add(1);
@@ -139,6 +135,33 @@ pub(super) fn happen(
         }
         _ => overrule(cast, scene, stage, filled)?,
     })
+}
+
+fn why_unaffordable(machine: &Casting, split: Split, burn: i32, spare: i32) -> String {
+    let (price, shape) = (machine.rules.extras_per_damage.get(), i32::from(split.shape));
+    let cost = i32::from(split.burn) + i32::from(split.dice) + shape + price * i32::from(split.damage);
+    let cancelled = i32::from(split.burn) + i32::from(split.style) + i32::from(split.pass);
+    if cost > spare {
+        let rate = if split.damage > 0 { format!(", at {price} for each point of damage") } else { String::new() };
+        format!("that takes {}{rate}, and the cast has {}; spend fewer", extras(cost), extras(spare))
+    } else if cancelled > burn {
+        format!("that gets rid of {cancelled} Burn, and there is only {burn}; lower `burn`, `style` or `pass`")
+    } else {
+        let costs: Vec<String> = machine.uses().iter().map(i32::to_string).collect();
+        format!("none of the spell's own uses costs {}; give `use` as {}", extras(shape), words::either(&costs))
+    }
+}
+
+fn distract(cast: &mut Invocation, scene: &mut Scene, stage: Stage, what: &str) -> Turn<Invocation> {
+    let (rounds, before) = (stage.progress().map(|so_far| so_far.rounds), cast.total);
+    let rise = if std::mem::replace(&mut cast.distracted_after, rounds) == rounds {
+        "has already risen this round".into()
+    } else {
+        cast.total = Within::clamped(before.get() + scene.pack::<Ubiquity>().casting.distraction.get());
+        format!("rises from {before} to {}", cast.total)
+    };
+    scene.say(Line::new(Tone::Mixed, format!("{what}. The Spell Total {rise}.")));
+    Turn::Choose(Choice::Distract)
 }
 
 fn overrule(cast: &mut Invocation, scene: &mut Scene, stage: Stage, filled: &Filled) -> Result<Turn<Invocation>> {
@@ -181,18 +204,37 @@ fn overrule(cast: &mut Invocation, scene: &mut Scene, stage: Stage, filled: &Fil
     }))
 }
 
-pub(super) fn time_passes(cast: &mut Invocation, stage: Stage, moment: &Moment) -> Turn<Invocation> {
-    let is_held = matches!(stage, Stage::Holding { .. });
-    match moment {
-        Moment::Trigger(what) if what == OUTSIDE_DAMAGE => Turn::Choose(Choice::Break(Failure::Wounded)),
+pub(super) fn time_passes(
+    cast: &mut Invocation,
+    scene: &mut Scene,
+    me: Id,
+    stage: Stage,
+    moment: &Moment,
+) -> Result<Turn<Invocation>> {
+    let (name, is_gathering) = (scene.name(me), stage.progress().is_some());
+    let broken = |why| Turn::Choose(Choice::Break(why));
+    Ok(match moment {
+        Moment::Trigger(what) if what == trigger::HURT => broken(Failure::Wounded),
+        Moment::Trigger(what) if what == trigger::HELD => broken(Failure::Helpless),
+        Moment::Trigger(what) if what == trigger::DEFENDS && is_gathering => {
+            scene.forbid(matches!(stage, Stage::Steadying(_)), || {
+                format!("{name} owes a Willpower roll for the last distraction; resume the cast and roll it first")
+            })?;
+            distract(cast, scene, stage, &format!("{name} defends while casting, and must roll Willpower"))
+        }
         Moment::Round if cast.rounds_ahead > 0 => {
             cast.rounds_ahead -= 1;
             Turn::Stay
         }
-        Moment::Round if is_held => Turn::Choose(Choice::Wait),
+        Moment::Round if matches!(stage, Stage::Holding { .. }) => Turn::Choose(Choice::Wait),
         // A game night may end in the middle of a fight.
         Moment::Round | Moment::Trigger(_) | Moment::Night => Turn::Stay,
-        _ if is_held => Turn::Choose(Choice::Break(Failure::HeldTooLong)),
-        _ => Turn::Stay,
-    }
+        _ if is_gathering => broken(Failure::Neglected),
+        _ => broken(Failure::HeldTooLong),
+    })
+}
+
+/// Whether they have a cast open that has not yet reached its Total.
+pub(super) fn is_gathering(scene: &Scene, me: Id) -> bool {
+    scene.table.casts.get(&me).and_then(|cast| cast.state.open::<Stage>().ok()).and_then(Stage::progress).is_some()
 }

@@ -5,12 +5,10 @@ use spellwright_kit::{Id, Line, Moment, Result, Scene, Tone, Within, words};
 use super::{
     Ubiquity,
     caster::{Caster, mark},
+    events::trigger,
     pack::Pack,
-    spell::Damage,
+    spell::{Damage, ROUNDS_IN_A_MINUTE},
 };
-
-/// The trigger by which an open cast learns that its caster has been hurt.
-pub(super) const OUTSIDE_DAMAGE: &str = "outside damage";
 
 #[inline]
 pub(super) fn stuns(blow: i32, stun: i32) -> bool {
@@ -52,6 +50,10 @@ impl Caster {
 
     fn wound(&mut self, pack: &Pack, amount: i32, lethal: bool) {
         let room = if lethal { 0 } else { (self.health() + pack.characters.death.get()).clamp(0, amount) };
+        // Rest that went towards a wound since healed does nothing for the next.
+        if self.lethal.get() == 0 {
+            self.days_rested = Within::default();
+        }
         self.nonlethal = Within::clamped(self.nonlethal.get() + room);
         self.lethal = Within::clamped(self.lethal.get() + amount - room);
     }
@@ -63,6 +65,19 @@ impl Caster {
         *wounds = Within::clamped(wounds.get() - amount);
         Damage { amount, ..damage }
     }
+}
+
+pub(super) fn is_dead(scene: &Scene, id: Id) -> bool {
+    scene.maybe_sheet::<Ubiquity>(id).is_some_and(|sheet| sheet.is_dead(&scene.pack::<Ubiquity>()))
+}
+
+pub(super) fn is_undead(scene: &Scene, id: Id) -> bool {
+    scene.maybe_sheet::<Ubiquity>(id).is_some_and(|sheet| sheet.undead)
+}
+
+pub(super) fn check_alive(scene: &mut Scene, id: Id) -> Result<()> {
+    let name = scene.name(id);
+    scene.forbid(is_dead(scene, id), || format!("{name} is dead; only the GM can change that"))
 }
 
 /// Lands one blow on a sheet. `from` finishes "takes 3N".
@@ -85,7 +100,9 @@ pub(super) fn strike(scene: &mut Scene, id: Id, blow: Damage, from: &str, knocks
     }
     if knocks_out {
         let minutes = blow.amount - pack.characters.knockout.get() * sheet.stun();
-        sheet.knocked_out_minutes = sheet.knocked_out_minutes.max(Within::clamped(minutes));
+        if minutes >= sheet.knocked_out_minutes.get() {
+            (sheet.knocked_out_minutes, sheet.rounds_out) = (Within::clamped(minutes), Within::default());
+        }
     }
     let notes: String = notes.iter().map(|note| format!(", {note}")).collect();
     let text = format!("{} takes {blow}{from}{notes}: {}.", scene.name(id), sheet.standing(&pack));
@@ -96,7 +113,7 @@ pub(super) fn strike(scene: &mut Scene, id: Id, blow: Damage, from: &str, knocks
 /// A blow from outside, which also breaks whatever they are casting or holding.
 pub(super) fn hurt(scene: &mut Scene, id: Id, blow: Damage, from: &str, knocks_out: bool) -> Result<()> {
     strike(scene, id, blow, from, knocks_out)?;
-    scene.disturb(id, &Moment::Trigger(OUTSIDE_DAMAGE.into()))
+    scene.disturb(id, &Moment::Trigger(trigger::HURT.into()))
 }
 
 /// Heals what there is of each kind of damage, and says whether there was any.
@@ -114,23 +131,52 @@ pub(super) fn heal(scene: &mut Scene, id: Id, amounts: &[Damage]) -> Result<bool
 /// Ends being stunned or knocked out, and says whether they were.
 pub(super) fn recover(scene: &mut Scene, id: Id) -> Result<bool> {
     let (stunned, minutes) = scene.edit::<Ubiquity, _>(id, |sheet| {
+        sheet.rounds_out = Within::default();
         (std::mem::take(&mut sheet.stunned), std::mem::take(&mut sheet.knocked_out_minutes).get())
     })?;
     if stunned || minutes > 0 {
-        let was = if minutes > 0 { "knocked out" } else { "stunned" };
-        let still = if scene.sheet::<Ubiquity>(id)?.is_unconscious() { ", but is still unconscious" } else { "" };
-        scene.say_about(id, format!("{} is no longer {was}{still}.", scene.name(id)));
+        say_recovered(scene, id, if minutes > 0 { "knocked out" } else { "stunned" })?;
     }
     Ok(stunned || minutes > 0)
 }
 
-pub(super) fn pass(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
-    let pack = scene.pack::<Ubiquity>();
-    if matches!(moment, Moment::Round | Moment::Trigger(_)) || scene.sheet::<Ubiquity>(id)?.is_dead(&pack) {
+fn say_recovered(scene: &mut Scene, id: Id, was: &str) -> Result<()> {
+    let still = scene.sheet::<Ubiquity>(id)?.condition(&scene.pack::<Ubiquity>());
+    let still = still.map(|condition| format!(", but is still {condition}")).unwrap_or_default();
+    scene.say_about(id, format!("{} is no longer {was}{still}.", scene.name(id)));
+    Ok(())
+}
+
+/// Counts down a knockout. Being stunned waits for someone to say that the action has been lost.
+fn round_passes(scene: &mut Scene, id: Id) -> Result<()> {
+    let mut sheet = scene.sheet::<Ubiquity>(id)?;
+    let minutes = sheet.knocked_out_minutes.get();
+    if minutes == 0 {
         return Ok(());
     }
+    let rounds = sheet.rounds_out.get() + 1;
+    let left = minutes - rounds / ROUNDS_IN_A_MINUTE;
+    (sheet.knocked_out_minutes, sheet.rounds_out) =
+        (Within::clamped(left), Within::clamped(rounds % ROUNDS_IN_A_MINUTE));
+    scene.put::<Ubiquity>(id, &sheet)?;
+    if left == 0 { say_recovered(scene, id, "knocked out") } else { Ok(()) }
+}
+
+pub(super) fn pass(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
+    match (moment, is_dead(scene, id)) {
+        (Moment::ShortRest | Moment::LongRest, true) => {
+            scene.say_about(id, format!("{} is dead, and no rest changes that.", scene.name(id)));
+            Ok(())
+        }
+        (Moment::Trigger(_), _) | (_, true) => Ok(()),
+        (Moment::Round, _) => round_passes(scene, id),
+        _ => rest(scene, id, moment),
+    }
+}
+
+fn rest(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
     recover(scene, id)?;
-    let rules = pack.characters;
+    let rules = scene.pack::<Ubiquity>().characters;
     if *moment == Moment::Day || (*moment == Moment::LongRest && rules.long_rest_heals) {
         let week_is_up = scene.edit::<Ubiquity, _>(id, |sheet| {
             let days = if sheet.lethal.get() > 0 { sheet.days_rested.get() + 1 } else { 0 };

@@ -45,6 +45,7 @@ pub(super) fn spells(pack: &Pack) -> List {
         rare(Field::number("health", "Temporary Health", 0, 100), &[]),
         rare(Field::flag("holds", "Holds its targets"), &[]),
         rare(Field::flag("heals_undead", "Heals the undead"), &[]),
+        rare(Field::flag("hides_from_undead", "Hides from the undead"), &[]),
     ];
     List::new(Ubiquity::INFO, ("spells", "spell"), columns, |spell: Spell| Ok(spell.summary())).tidying(tidy)
 }

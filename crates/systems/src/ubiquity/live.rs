@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 
-use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, measures};
+use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, Who, measures};
 
 use super::{
+    begin::Hindrance,
     machine::{Casting, Yield},
-    stage::{Choice, Fact, Roll, Stage},
+    stage::{Choice, Fact, Failure, Roll, Stage},
 };
 
 measures! {
@@ -21,13 +22,25 @@ measures! {
     }
 }
 
-pub(super) struct LiveCasting(pub(super) Casting);
+pub(super) struct LiveCasting {
+    pub(super) casting: Casting,
+    /// Why the caster cannot make another Magic roll.
+    pub(super) hindrance: Option<Hindrance>,
+    /// Play only refuses that roll, so that the GM can waive it. Odds and advice suppose that the caster gives up.
+    pub(super) supposed: bool,
+}
+
+impl LiveCasting {
+    fn is_halted(&self, stage: Stage) -> bool {
+        self.supposed && self.hindrance.is_some() && stage.progress().is_some()
+    }
+}
 
 impl Deref for LiveCasting {
     type Target = Casting;
 
     fn deref(&self) -> &Casting {
-        &self.0
+        &self.casting
     }
 }
 
@@ -64,42 +77,47 @@ impl Machine for LiveCasting {
     type Fact = Fact;
 
     fn start(&self) -> Stage {
-        self.0.start()
+        self.casting.start()
     }
 
     fn next(&self, stage: Stage) -> Next<Roll> {
-        self.0.next(stage)
+        if self.is_halted(stage) { Next::Decide(Who::Player) } else { self.casting.next(stage) }
     }
 
     fn pool(&self, roll: Roll) -> Pool {
-        self.0.pool(roll)
+        self.casting.pool(roll)
     }
 
     fn read(&self, roll: Roll, tally: Tally) -> i32 {
-        self.0.read(roll, tally)
+        self.casting.read(roll, tally)
     }
 
     fn rolled(&self, stage: Stage, rolled: i32, watch: &mut impl Watch<Live, Fact>) -> Stage {
-        self.0.rolled(stage, rolled, &mut Counting(watch))
+        self.casting.rolled(stage, rolled, &mut Counting(watch))
     }
 
     fn options(&self, stage: Stage, offer: impl FnMut(Choice)) {
-        self.0.options(stage, offer);
+        self.casting.options(stage, offer);
     }
 
     fn plain(&self, stage: Stage) -> Choice {
-        self.0.plain(stage)
+        if self.is_halted(stage) && matches!(stage, Stage::Pausing(_)) {
+            Choice::GiveUp
+        } else {
+            self.casting.plain(stage)
+        }
     }
 
     fn chosen(&self, stage: Stage, choice: Choice, watch: &mut impl Watch<Live, Fact>) -> Stage {
-        self.0.chosen(stage, choice, &mut Counting(watch))
+        let choice = if self.is_halted(stage) { Choice::Break(Failure::GaveUp) } else { choice };
+        self.casting.chosen(stage, choice, &mut Counting(watch))
     }
 
     fn place(&self, stage: Stage) -> Place {
-        self.0.place(stage)
+        self.casting.place(stage)
     }
 
     fn least_states(&self, searching: bool) -> u64 {
-        self.0.least_states(searching)
+        self.casting.least_states(searching)
     }
 }

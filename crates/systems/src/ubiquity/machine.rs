@@ -211,6 +211,21 @@ impl Casting {
         self.split(stage, split, &mut Unwatched).is_some()
     }
 
+    /// Loses a finished spell. Burn that has not landed is still owed, and extras are good for nothing else.
+    fn lose(&self, stage: Stage, why: Failure, watch: &mut impl Watch<Yield, Fact>) -> Stage {
+        watch.fact(|| Fact::Failed { why, burn: 0 });
+        match stage {
+            Stage::Soothing { burn, extras } => {
+                let cancelled = burn.min(extras);
+                watch.fact(|| Fact::Spent(Choice::Burn(cancelled)));
+                self.after_soothing(burn - cancelled, None, watch)
+            }
+            Stage::Styling { burn, .. } => Stage::Styling { burn, extras: None },
+            Stage::Passing { burn, .. } => Stage::Passing { burn, extras: None },
+            _ => Stage::Over,
+        }
+    }
+
     /// Applies a choice that arises only at the table.
     #[cold]
     fn at_table(&self, stage: Stage, choice: Choice, watch: &mut impl Watch<Yield, Fact>) -> Stage {
@@ -233,11 +248,8 @@ impl Casting {
                 watch.fact(|| Fact::Held { rounds: rounds + 1 });
                 Stage::Holding { dice, damage, rounds: rounds + 1 }
             }
-            (Stage::Holding { .. }, _, Choice::Wait | Choice::Break(_)) => {
-                let why = if let Choice::Break(why) = choice { why } else { Failure::HeldTooLong };
-                watch.fact(|| Fact::Failed { why, burn: 0 });
-                Stage::Over
-            }
+            (Stage::Holding { .. }, _, Choice::Wait) => self.lose(stage, Failure::HeldTooLong, watch),
+            (_, _, Choice::Break(why)) if stage.can_be_lost() => self.lose(stage, why, watch),
             _ => stage,
         }
     }

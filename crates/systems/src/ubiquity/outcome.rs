@@ -1,11 +1,12 @@
 //! Writes what a cast does on the sheets and in the log.
 
-use spellwright_kit::{Effect, Id, Line, Result, Scene, Tone, Within, words};
+use spellwright_kit::{Effect, Id, Line, Moment, Result, Scene, Tone, Within, words};
 
 use super::{
     Ubiquity,
     cast::{Invocation, successes},
     caster::{mark, scroll_of},
+    events::trigger,
     health,
     spell::{Damage, Spell, extras},
     stage::{Choice, Fact, Failure},
@@ -41,6 +42,22 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
         }
         Fact::TookEffect { damage } => landing.take_effect(scene, damage)?,
         Fact::Scored { score: 0, .. } => scene.say(Line::new(Tone::Bad, format!("{title} beats nobody."))),
+        Fact::Scored { score, .. } if let Some(id) = cast.touched => {
+            let (name, against) = (scene.name(id), spell.against());
+            let text =
+                format!("{title} hides {name} from any undead whose {against} rolls under {}.", successes(score));
+            scene.say(Line::new(Tone::Good, text));
+            landing.linger(scene, id, &format!("{} To notice takes {}.", spell.does, successes(score)), score)?;
+        }
+        Fact::Hit { target, .. } if let Some(id) = cast.touched => {
+            scene.say(Line::new(
+                Tone::Good,
+                format!("{} overlooks {}.", cast.target_name(scene, target), scene.name(id)),
+            ));
+        }
+        Fact::Missed { target } if let Some(id) = cast.touched => {
+            scene.say(format!("{} still sees {}.", cast.target_name(scene, target), scene.name(id)));
+        }
         Fact::Scored { score, damage } if cast.target_count() == 0 => {
             let (against, result) = (spell.against(), landing.result(damage));
             scene.say(format!("{title} hits any target whose {against} rolls under {}{result}", successes(score)));
@@ -48,7 +65,8 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
         }
         Fact::Scored { .. } => {}
         Fact::Hit { target, score, damage } => {
-            let text = format!("{title} hits {}{}", cast.target_name(scene, target), landing.result(damage));
+            let verb = cast.target(target).map_or("hits", |id| landing.verb(scene, id));
+            let text = format!("{title} {verb} {}{}", cast.target_name(scene, target), landing.result(damage));
             scene.say(Line::new(Tone::Good, text));
             match cast.target(target) {
                 Some(id) => landing.on(scene, id, damage, score)?,
@@ -66,6 +84,7 @@ fn reason(why: Failure, name: &str) -> String {
         Failure::GaveUp => format!("{name} gives up"),
         Failure::Distracted => format!("{name}'s concentration breaks"),
         Failure::Wounded => format!("{name} has been hurt"),
+        Failure::Helpless => format!("{name} is held by a spell"),
         Failure::Neglected => format!("{name}'s attack action went on something else"),
         Failure::HeldTooLong => format!("{name} can hold it no longer"),
         Failure::Overruled => "the GM rules that it fails".into(),
@@ -107,6 +126,20 @@ impl Landing<'_> {
         Ok(())
     }
 
+    fn mends(&self, scene: &Scene, id: Id) -> bool {
+        self.spell.heals_undead && health::is_undead(scene, id)
+    }
+
+    /// What the spell does to a target, without saying whether one of the GM's is undead.
+    fn verb(&self, scene: &Scene, id: Id) -> &'static str {
+        match self.mends(scene, id) {
+            _ if self.spell.heals_undead && scene.is_hidden(id) => "reaches",
+            true if health::is_dead(scene, id) => "reaches",
+            true => "mends",
+            false => "hits",
+        }
+    }
+
     /// Finishes a sentence with the damage, or else with what the spell does.
     fn result(&self, amount: i32) -> String {
         match amount {
@@ -118,6 +151,9 @@ impl Landing<'_> {
     fn take_effect(&self, scene: &mut Scene, damage: i32) -> Result<()> {
         let on = self.cast.aim(scene).map(|aim| format!(" on {aim}")).unwrap_or_default();
         scene.say(Line::new(Tone::Good, format!("{} takes effect{on}{}", self.cast.spell, self.result(damage))));
+        if let Some(id) = self.cast.touched {
+            return self.linger(scene, id, &self.spell.does, 1);
+        }
         self.cast.targets.iter().try_for_each(|id| self.on(scene, *id, damage, 1))?;
         // A spell aimed at nobody is on its caster, unless it would harm them.
         let harms = damage > 0 || self.spell.holds || self.spell.defense.get() < 0;
@@ -131,16 +167,26 @@ impl Landing<'_> {
 
     /// Puts the spell's damage and lasting effect on a character.
     fn on(&self, scene: &mut Scene, id: Id, amount: i32, score: i32) -> Result<()> {
-        let (spell, blow) = (self.spell, Damage { amount, ..self.spell.damage });
-        if spell.heals_undead && scene.maybe_sheet::<Ubiquity>(id).is_some_and(|sheet| sheet.undead) {
-            health::heal(scene, id, &[blow])?;
+        let (name, blow) = (scene.name(id), Damage { amount, ..self.spell.damage });
+        if self.mends(scene, id) {
+            if health::is_dead(scene, id) {
+                scene.say_about(id, format!("{name} is destroyed, and past mending."));
+            } else if !health::heal(scene, id, &[blow])? {
+                scene.say_about(id, format!("{name} has no such damage to heal."));
+            }
         } else if amount > 0 {
             self.wound(scene, id, blow, "", true)?;
         }
+        self.linger(scene, id, &self.spell.does, score)
+    }
+
+    /// Puts the spell's lasting effect, if it has one, on a character.
+    fn linger(&self, scene: &mut Scene, id: Id, note: &str, score: i32) -> Result<()> {
+        let spell = self.spell;
         let Some(until) = spell.until(self.me) else { return Ok(()) };
         let energy = self.cast.energy.as_deref();
         let name = energy.map_or_else(|| self.cast.spell.clone(), |energy| format!("{} ({energy})", self.cast.spell));
-        let mut effect = Effect::new(name, &spell.does, until);
+        let mut effect = Effect::new(name, note, until);
         let marks = [
             (mark::DEFENSE.into(), spell.defense.get()),
             (mark::HEALTH.into(), spell.health.get()),
@@ -148,8 +194,15 @@ impl Landing<'_> {
             (mark::resists(energy.or(spell.energy.as_deref()).unwrap_or_default()), spell.resists.get()),
         ];
         effect.marks.extend(marks.into_iter().filter(|(_, amount)| *amount != 0));
+        let has_sheet = scene.maybe_sheet::<Ubiquity>(id).is_some();
+        if spell.holds && !has_sheet {
+            effect = effect.marking(mark::STRUGGLES, self.cast.defense.get());
+        }
         if renew(scene, id, effect.clone()) {
             scene.say(format!("{} is under {} {until}.", scene.name(id), effect.name));
+        }
+        if spell.holds && has_sheet && id != self.me {
+            scene.disturb(id, &Moment::Trigger(trigger::HELD.into()))?;
         }
         Ok(())
     }

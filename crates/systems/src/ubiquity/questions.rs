@@ -19,12 +19,13 @@ fn form(_: &Rules) -> Form {
         Field::number("stun", "Stun", 0, limits::DICE).default(2),
         Field::number("style", "Style points", 0, limits::SUPPLIES).default(0),
         Field::number("opposed", "Opposed Dice", 0, limits::DICE).default(0),
-        Field::number("damage", "Damage", 0, limits::TOTAL).default(0),
+        Field::number("damage", "Damage", 0, limits::TOTAL).default(0).help("To each of the targets."),
         Field::number("defense", "Each target's Defense dice", 0, limits::DICE).default(0),
-        Field::number("targets", "Targets", 0, limits::SUPPLIES).default(0),
+        Field::number("targets", "Targets", 0, limits::SUPPLIES).default(0).help("With none, no damage is dealt."),
     ];
     Form::new("One cast, uninterrupted", fields).help(
-        "Plain play never gives up, spends extras on Burn and then on Opposed Dice, and spends Style on any Burn left.",
+        "Plain play never gives up, spends extras on Burn and then on Opposed Dice, and spends Style on any Burn left. \
+         Damage counts only if you give at least one target.",
     )
 }
 

@@ -23,7 +23,7 @@ pub(super) fn page(pack: &Pack) -> Vec<(String, String)> {
             "Interruptions".into(),
             format!(
                 "Walking or defending raises the Total by {}, once a round, and you must roll {} on Willpower or lose \
-                 the spell. You also lose it if you are hurt, or use your attack action for anything else.",
+                 the spell. You also lose it if you are hurt or held, or use your attack action for anything else.",
                 casting.distraction, casting.concentration
             ),
         ),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use spellwright_kit::{Id, Source, Until, Within, limits, names, words};
 
 pub(super) const CANTRIP: &str = "Cantrip";
-const ROUNDS_IN_A_MINUTE: i32 = 10;
+pub(super) const ROUNDS_IN_A_MINUTE: i32 = 10;
 
 pub(super) fn is_cantrip(sphere: &str) -> bool {
     ["cantrip", "cantrips", "none", ""].contains(&names::fold(sphere).as_str())
@@ -64,6 +64,9 @@ pub(super) struct Spell {
     /// Whether its damage heals the undead.
     #[serde(default)]
     pub(super) heals_undead: bool,
+    /// Whether it hides someone touched. Its targets are then the undead who might notice.
+    #[serde(default)]
+    pub(super) hides_from_undead: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -81,6 +81,17 @@ impl Stage {
         }
     }
 
+    /// Whether there is still a spell to lose: it has neither failed nor gone off.
+    pub(super) fn can_be_lost(self) -> bool {
+        !matches!(
+            self,
+            Stage::Styling { extras: None, .. }
+                | Stage::Passing { extras: None, .. }
+                | Stage::Defending { .. }
+                | Stage::Over
+        )
+    }
+
     /// Whether its numbers could have come from play, which an imported cast's might not have.
     pub(super) fn is_sound(self) -> bool {
         let within = |number: i32, most: i32| (0..=most).contains(&number);
@@ -166,6 +177,8 @@ pub(super) enum Failure {
     GaveUp,
     Distracted,
     Wounded,
+    /// A spell holds the caster.
+    Helpless,
     /// The attack action went on something else.
     Neglected,
     HeldTooLong,

@@ -1,9 +1,13 @@
 mod evening;
+mod health;
+mod interruptions;
 mod odds;
 mod play;
 mod report;
+mod targets;
 
-use spellwright_engine::Budget;
+use serde_json::Value;
+use spellwright_engine::{Budget, Who};
 use spellwright_kit::{Done, Layer, Query, Row, Rules, testing::Evening};
 use spellwright_systems::ubiquity::Ubiquity;
 
@@ -22,6 +26,25 @@ fn with_whispin(rules: Rules) -> Evening {
     let mut evening = Evening::new(rules);
     evening.play("demo");
     evening
+}
+
+/// Whispin, and Mo, who has Style and spells to use on him.
+fn with_mo() -> Evening {
+    let mut evening = with_whispin(rules());
+    evening.play(
+        "new-ubiquity | name=Mo | body=3 | style=3 | spheres=Sorcery, Necromancy | talents=Shared Burden \
+         | spells=Hold Person, Death Touch, Hide from Undead",
+    );
+    evening
+}
+
+fn sheet(evening: &Evening, name: &str) -> Value {
+    evening.table.characters[&evening.id(name)].sheet.open().unwrap()
+}
+
+#[track_caller]
+fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
 }
 
 /// A question written like `skill=10 total=9`.

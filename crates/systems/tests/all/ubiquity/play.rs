@@ -1,14 +1,8 @@
-use serde_json::Value;
-use spellwright_engine::Who;
 use spellwright_kit::System;
 
 use super::*;
 
 const EXAMPLE: &str = "Whispin: cast | spell=Fireball | rolled=5 | rolled=7";
-
-fn sheet(evening: &Evening, name: &str) -> Value {
-    evening.table.characters[&evening.id(name)].sheet.open().unwrap()
-}
 
 fn shown(evening: &Evening) -> String {
     let view = evening.scene(Who::Player).cast_view(evening.id("Whispin")).unwrap();
@@ -180,7 +174,10 @@ fn bad_input_names_its_cause() {
     }
     assert!(evening.refused("new-ubiquity | name=Ace | intelligence=5 | magic_levels=6").contains("above the 10"));
     evening.play(EXAMPLE);
-    assert!(evening.refused("Whispin: event spend | burn=2 | damage=1").contains("3 extras"));
+    let refusal = evening.refused("Whispin: event spend | burn=2 | damage=1");
+    assert_says(&refusal, "takes 4 extras, at 2 for each point of damage, and the cast has 3 extras");
+    evening.play("Whispin: style | points=2");
+    assert_says(&evening.refused("Whispin: event spend | burn=2 | style=2"), "4 Burn, and there is only 3");
 }
 
 #[test]
@@ -224,7 +221,7 @@ fn a_sheet_outlives_its_spell_and_its_sphere() {
 fn random_play_breaks_nothing() {
     for (seed, rules) in (0..).zip([rules(), house(BLOOD), house(GENTLE)]) {
         let mut evening = with_whispin(rules);
-        evening.play("new-ubiquity | name=Vey | body=9 | style=4 | spheres=Sorcery | talents=Shared Burden | spells=Hold Person, Detect Magic, Nettle");
+        evening.play("new-ubiquity | name=Vey | body=9 | style=4 | spheres=Sorcery | talents=Shared Burden | spells=Hold Person, Hide from Undead, Detect Magic, Nettle");
         assert!(evening.wander(seed, 250) > 80);
     }
 }
