@@ -10,7 +10,7 @@ use spellwright_kit::{
 use super::{
     Ubiquity,
     begin::{self, Hindrance},
-    caster::Defense,
+    caster::{Defense, is_unset},
     events,
     health::{self, stuns},
     live::{Live, LiveCasting},
@@ -33,13 +33,13 @@ pub(super) struct Invocation {
     pub(super) defense: Within<0, { limits::DICE }>,
     pub(super) bearer: Option<Id>,
     /// The GM let it begin with a dead bearer.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_unset")]
     pub(super) dead_may_bear: bool,
     /// The GM let it begin in spite of a hindrance, and is not asked again each round.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_unset")]
     pub(super) excused: bool,
     /// Whom it hides from the undead.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_unset")]
     pub(super) touched: Option<Id>,
     pub(super) energy: Option<String>,
     pub(super) holding: bool,

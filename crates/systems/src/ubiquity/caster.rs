@@ -32,6 +32,11 @@ pub(super) mod mark {
     }
 }
 
+/// Keeps a seldom-used field out of saved data, so that records without it save as they were read.
+pub(super) fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 type Attribute = Within<0, MOST_ATTRIBUTE>;
 type Wounds = Within<0, MOST_WOUNDS>;
 
@@ -60,7 +65,7 @@ pub struct Caster {
     pub(super) stunned: bool,
     pub(super) knocked_out_minutes: Wounds,
     /// The rounds that have passed of the first of those minutes.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_unset")]
     pub(super) rounds_out: Within<0, { ROUNDS_IN_A_MINUTE - 1 }>,
     pub(super) silenced: bool,
     pub(super) hands_bound: bool,

@@ -133,3 +133,9 @@ proptest! {
         prop_assert!(answer(&rules(), &query(&flags, Some(&goal))).goal.unwrap() >= worth - 1e-9);
     }
 }
+
+#[test]
+fn the_question_says_that_damage_takes_a_target() {
+    let question = <Ubiquity as spellwright_kit::System>::questions().remove(0);
+    assert_says(&(question.form)(&rules()).field("targets").unwrap().help, "no damage");
+}
