@@ -9,7 +9,8 @@ use crate::{
     names, refuse, words,
 };
 
-const RECENT_CASTS: usize = 3;
+/// More than a sheet shows, so that a spell cast again by name keeps its description.
+const RECENT_CASTS: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

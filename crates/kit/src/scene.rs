@@ -152,6 +152,11 @@ impl Scene {
         self.address(said, self.is_hidden(id));
     }
 
+    /// Says what reaches `id`. If they are a player's, players hear it even from one of the GM's characters.
+    pub fn say_to(&mut self, id: Id, line: impl Into<Line>) {
+        if self.is_hidden(id) { self.say(line) } else { self.say_about(id, line) }
+    }
+
     /// Keeps the lines from `said` on to the GM, or else lets players hear them whoever is acting.
     pub(crate) fn address(&mut self, said: usize, to_gm: bool) {
         for line in &mut self.done.lines[said..] {

@@ -9,6 +9,8 @@ use crate::{
     scene::Trial, words,
 };
 
+const CASTS_TO_REPEAT: usize = 3;
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SheetView {
     pub name: String,
@@ -57,7 +59,8 @@ impl Scene {
         widgets.extend((!character.items.is_empty()).then(|| Widget::list("Items", items)));
         widgets.extend((!character.effects.is_empty()).then(|| Widget::list("Effects", effects)));
         widgets.extend((!character.notes.is_empty()).then(|| Widget::text(&character.notes)));
-        Ok(SheetView { name: character.name.clone(), system: game.info(), widgets, recent: character.recent.clone() })
+        let recent = character.recent.iter().take(CASTS_TO_REPEAT).cloned().collect();
+        Ok(SheetView { name: character.name.clone(), system: game.info(), widgets, recent })
     }
 
     /// What the whole table shares, such as the Destiny pool. Its offers are the table's actions.

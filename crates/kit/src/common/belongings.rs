@@ -108,11 +108,6 @@ fn take(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Item> {
     Ok(character.take(at, count))
 }
 
-/// Players hear of what reaches one of their characters, even from one of the GM's.
-fn say_to(scene: &mut Scene, receiver: Id, text: String) {
-    if scene.is_hidden(receiver) { scene.say(text) } else { scene.say_about(receiver, text) }
-}
-
 fn use_form(scene: &Scene, me: Id) -> Result<Form> {
     item_form(
         scene,
@@ -130,7 +125,7 @@ fn use_item(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let target = if on == me { String::new() } else { format!(" on {}", scene.name(on)) };
     let lasts = item.lasts.map(|until| format!(" It lasts {until}.")).unwrap_or_default();
     let text = format!("{} uses {}{target}.{lasts}", scene.name(me), item.describe());
-    say_to(scene, on, text);
+    scene.say_to(on, text);
     scene.character_mut(on)?.effects.extend(item.lasts.map(|until| Effect::new(item.name, item.note, until)));
     Ok(())
 }
@@ -141,7 +136,7 @@ fn give_form(scene: &Scene, me: Id) -> Result<Form> {
 
 fn give(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let (item, to) = (take(scene, me, filled)?, scene.table.find(filled.text("to"))?);
-    say_to(scene, to, format!("{} hands {} to {}.", scene.name(me), item.describe(), scene.name(to)));
+    scene.say_to(to, format!("{} hands {} to {}.", scene.name(me), item.describe(), scene.name(to)));
     scene.character_mut(to)?.receive(item);
     Ok(())
 }

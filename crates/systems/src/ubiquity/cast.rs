@@ -296,6 +296,9 @@ impl Cast for Invocation {
             Stage::Over => Vec::new(),
         };
         widgets.extend(self.aim(at.scene).map(|aim| Widget::number("Targets", aim)));
+        if !at.scene.table.settings.odds {
+            return widgets;
+        }
         let unseen = self.targets.iter().filter(|id| at.scene.maybe_sheet::<Ubiquity>(**id).is_none());
         let unseen: Vec<String> = unseen.map(|id| at.scene.name(*id)).collect();
         if machine.opposed > 0 && !unseen.is_empty() {

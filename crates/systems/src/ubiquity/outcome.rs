@@ -67,7 +67,7 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
         Fact::Hit { target, score, damage } => {
             let verb = cast.target(target).map_or("hits", |id| landing.verb(scene, id));
             let text = format!("{title} {verb} {}{}", cast.target_name(scene, target), landing.result(damage));
-            scene.say(Line::new(Tone::Good, text));
+            scene.say_to(cast.target(target).unwrap_or(me), Line::new(Tone::Good, text));
             match cast.target(target) {
                 Some(id) => landing.on(scene, id, damage, score)?,
                 None => landing.keep_track(scene),
@@ -199,7 +199,7 @@ impl Landing<'_> {
             effect = effect.marking(mark::STRUGGLES, self.cast.defense.get());
         }
         if renew(scene, id, effect.clone()) {
-            scene.say(format!("{} is under {} {until}.", scene.name(id), effect.name));
+            scene.say_to(id, format!("{} is under {} {until}.", scene.name(id), effect.name));
         }
         if spell.holds && has_sheet && id != self.me {
             scene.disturb(id, &Moment::Trigger(trigger::HELD.into()))?;

@@ -43,17 +43,17 @@ pub(super) fn fields(pack: &Pack, sheet: Option<&Caster>) -> Vec<Field> {
     let spheres = pack.spheres.iter().map(|(name, about)| Pick::new(name, about));
     let talents = pack.aids.iter().filter(|(_, aid)| aid.kind == AidKind::Talent);
     let mut fields = vec![
+        picked("spheres", "Spheres", spheres, &now.spheres)
+            .help("One for each Magical Aptitude talent. With none, only scrolls can be cast."),
         rating("body", "Body", now.body).help("Also Stun, and Passive Defense."),
         rating("dexterity", "Dexterity", now.dexterity).help("Also Active Defense."),
         rating("intelligence", "Intelligence", now.intelligence),
         rating("willpower", "Willpower", now.willpower),
         rating("magic_levels", "Magic skill levels", now.magic_levels).help("Magic is these plus Intelligence."),
         Field::number("style", "Style points", 0, limits::SUPPLIES).default(now.style),
-        picked("spheres", "Spheres", spheres, &now.spheres)
-            .help("One for each Magical Aptitude talent. With none, only scrolls can be cast."),
     ];
     // Afterwards the spell book changes by `learn`, `copy` and `forget`.
-    fields.extend(sheet.is_none().then(|| Field::several("spells", "Spells known", spell_picks(pack))));
+    fields.splice(1..1, sheet.is_none().then(|| Field::several("spells", "Spells known", spell_picks(pack))));
     let rare = [
         picked("talents", "Burn talents", talents.map(|(name, aid)| Pick::new(name, aid.summary())), &now.talents),
         Field::number("size", "Size", -8, 16).default(now.size),

@@ -85,6 +85,9 @@ impl Spell {
             return Ok(format!("{} is cast{target}.", self.name()));
         };
         scene.character_mut(on.unwrap_or(me))?.effects.push(Effect::new(self.name(), self.note(), until));
+        if let Some(on) = on.filter(|_| scene.is_hidden(me)) {
+            scene.say_to(on, format!("{} is under {} {until}.", scene.name(on), self.name()));
+        }
         Ok(format!("{} is cast{target}, and {} {until}.", self.name(), if stands { "stands" } else { "lasts" }))
     }
 }

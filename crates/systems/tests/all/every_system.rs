@@ -68,3 +68,16 @@ fn a_secret_change_to_an_open_sheet_is_warned_of_beforehand() {
     assert!(warns("Gothel: add-effect | name=Curse | secret"));
     assert!(!warns("Gothel: add-effect | name=Curse") && !warns("Gothel: roll | dice=d20 | secret"));
 }
+
+#[test]
+fn players_hear_what_a_hidden_casters_spell_does_to_them_but_not_its_rolls() {
+    let mut evening = Evening::new(rules());
+    evening.play("demo");
+    evening.play("new-ubiquity | name=Lich | hidden=yes | spheres=Necromancy | spells=Death Touch");
+    evening.play("Whispin: cast | spell=Fireball | rolled=5");
+    let done = evening.play("Lich: cast | spell=Death Touch | targets=Whispin | rolled=3 | rolled=4 | rolled=0 | auto");
+    let heard: Vec<&str> = done.lines.iter().filter(|line| line.overheard).map(|line| &*line.text).collect();
+    let heard = heard.join(" ");
+    assert!(done.secret && heard.contains("hits Whispin") && heard.contains("Fireball is lost"), "{heard}");
+    assert!(!heard.contains("Lich"), "{heard}");
+}

@@ -97,7 +97,9 @@ fn field(field: &Field, value: &str) -> Markup {
         ),
         Kind::Choice { options } => {
             let none = (!field.required && field.default.is_none()).then(|| Pick::from(""));
-            grouped(chips("radio", &name, options.iter().chain(&none), |pick| is_meant(pick, value)))
+            grouped(chips("radio", &name, options.iter().chain(&none), |pick| {
+                !value.is_empty() && is_meant(pick, value)
+            }))
         }
         Kind::Several { options } => {
             let parts: Vec<&str> = value.lines().chain(value.split(['\n', ',', ';'])).collect();
