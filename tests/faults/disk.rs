@@ -20,9 +20,7 @@ use crate::{
 
 /// A command whose files cannot grow past a size.
 fn cramped(folder: &Folder, kilobytes: u64, line: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!(r#"ulimit -f {} && exec "$0" "$@""#, 2 * kilobytes), PROGRAM]);
-    folder.through(shell, line)
+    folder.under(&format!("ulimit -f {}", 2 * kilobytes), line)
 }
 
 fn files(folder: &Folder) -> Vec<String> {

@@ -64,6 +64,13 @@ impl Folder {
         command
     }
 
+    /// A command under the shell's `ulimit` settings.
+    pub(crate) fn under(&self, limits: &str, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"{limits} && exec "$0" "$@""#), PROGRAM]);
+        self.through(shell, line)
+    }
+
     pub(crate) fn command(&self, line: &str) -> Command {
         self.through(Command::new(PROGRAM), line)
     }

@@ -35,16 +35,21 @@ impl Aim {
         Aim { delay: start.elapsed(), counts: BTreeMap::new() }
     }
 
-    fn kill(&self, mut command: Command, roller: &mut Roller) -> Output {
-        let mut child = command.spawn().unwrap();
+    fn wait(&self, roller: &mut Roller) {
         thread::sleep(self.delay.mul_f64(roller.random_range(0.6..1.2)));
-        child.kill().unwrap();
-        child.wait_with_output().unwrap()
     }
 
-    fn note(&mut self, output: &Output, saved: bool) {
+    fn kill(&self, mut command: Command, roller: &mut Roller) -> Output {
+        let mut child = command.spawn().unwrap();
+        self.wait(roller);
+        child.kill().unwrap();
+        let output = child.wait_with_output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-        let (outcome, change) = match (saved, output.status.success()) {
+        output
+    }
+
+    fn note(&mut self, acknowledged: bool, saved: bool) {
+        let (outcome, change) = match (saved, acknowledged) {
             (false, true) => panic!("it was acknowledged, and is lost"),
             (false, false) => ("killed before saving", 1.1),
             (true, false) => ("killed after saving", 0.95),
@@ -64,7 +69,7 @@ fn a_killed_cast_is_saved_whole_or_not_at_all() {
         acknowledged.extend(serde_json::from_slice::<Value>(&output.stdout).map(|told| told["entry"].clone()));
         let times = times_cast(&folder.audit(&acknowledged), case);
         assert!(times <= 1);
-        aim.note(&output, times == 1);
+        aim.note(output.status.success(), times == 1);
     }
     println!("casts: {:?}", aim.counts);
 }
@@ -76,31 +81,54 @@ fn a_campaign_killed_while_it_is_made_can_still_be_started() {
         let folder = Folder::new();
         let output = aim.kill(folder.command("new common Ansa"), &mut roller);
         folder.run("new common Bede");
-        aim.note(&output, folder.audit(&[]).len() == 2);
+        aim.note(output.status.success(), folder.audit(&[]).len() == 2);
     }
     println!("new files: {:?}", aim.counts);
 }
 
-#[test]
-fn a_killed_import_leaves_the_old_campaign_or_the_new() {
+/// Imports a campaign's two exports over each other. `import` is cut off once there is an aim, and says if it was acknowledged.
+fn swap_exports(name: &str, import: impl Fn(&Folder, &str, Option<(&Aim, &mut Roller)>) -> (bool, Duration)) {
     let folder = Folder::with_demo();
     let mut exports = vec![folder.run("export -")];
     (0..3).for_each(|number| drop(folder.run(&cast(number))));
     exports.push(folder.run("export -"));
-    let import = |export: &str| {
-        fs::write(folder.path("in.json"), export).unwrap();
-        "import in.json --replace"
-    };
-    let (mut aim, mut held) = (Aim::after(|| folder.run(import(&exports[0]))), 0);
+    let (mut aim, mut held) = (Aim { delay: import(&folder, &exports[0], None).1, counts: BTreeMap::new() }, 0);
     for (_, mut roller) in cases(6) {
-        let output = aim.kill(folder.command(import(&exports[1 - held])), &mut roller);
+        let (acknowledged, _) = import(&folder, &exports[1 - held], Some((&aim, &mut roller)));
         let export = folder.run("export -");
         let now = exports.iter().position(|known| *known == export).expect("it is one or the other");
         folder.audit(&[]);
-        aim.note(&output, now != held);
+        aim.note(acknowledged, now != held);
         held = now;
     }
-    println!("imports: {:?}", aim.counts);
+    println!("{name}: {:?}", aim.counts);
+}
+
+#[test]
+fn a_killed_import_leaves_the_old_campaign_or_the_new() {
+    swap_exports("imports", |folder, export, aim| {
+        fs::write(folder.path("in.json"), export).unwrap();
+        let (mut command, start) = (folder.command("import in.json --replace"), Instant::now());
+        let output = match aim {
+            Some((aim, roller)) => aim.kill(command, roller),
+            None => command.output().unwrap(),
+        };
+        (output.status.success(), start.elapsed())
+    });
+}
+
+#[test]
+fn a_server_killed_while_importing_leaves_the_old_campaign_or_the_new() {
+    swap_exports("server's imports", |folder, export, aim| {
+        let server = Server::start(folder.command(SERVE));
+        let (agree, start) = (server.gm.upload(export), Instant::now());
+        let agreeing = thread::spawn(agree);
+        if let Some((aim, roller)) = aim {
+            aim.wait(roller);
+            drop(server);
+        }
+        (agreeing.join().unwrap(), start.elapsed())
+    });
 }
 
 #[test]

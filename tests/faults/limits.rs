@@ -1,14 +1,22 @@
-//! Each stated limit is allowed, and one more is refused by name.
+//! Each stated limit is allowed, and one more is refused by name, all in little memory and processor time.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use spellwright_engine::Budget;
 use spellwright_kit::{Query, Sweep, input};
 use spellwright_systems::rules;
 
-use crate::folder::{Folder, fails};
+use crate::folder::{Folder, fails, succeeds};
 
 const RITUAL: &str = "odds sorcery ritual --willpower 3 --rituals 2 --magic-rating 1 --difficulty 1 --means";
+
+fn capped(folder: &Folder, line: &str) -> Command {
+    if cfg!(target_os = "linux") {
+        folder.under("ulimit -d 500000 && ulimit -t 60", line)
+    } else {
+        folder.command(line)
+    }
+}
 
 #[test]
 fn numbers() {
@@ -33,8 +41,8 @@ fn numbers() {
         (100, "odds ubiquity cast --skill 2 --total 2 --targets N".into()),
     ];
     for (limit, line) in lines {
-        folder.run(&line.replace('N', &limit.to_string()));
-        fails(folder.command(&line.replace('N', &(limit + 1).to_string())), 2, &limit.to_string());
+        succeeds(capped(&folder, &line.replace('N', &limit.to_string())));
+        fails(capped(&folder, &line.replace('N', &(limit + 1).to_string())), 2, &limit.to_string());
     }
 }
 
@@ -42,8 +50,8 @@ fn numbers() {
 fn names_and_notes() {
     let folder = Folder::with_demo();
     for (limit, line) in [(200, "new common"), (10_000, "do Gothel add-item --name Map --note")] {
-        folder.run(&format!("{line} {}", "é".repeat(limit)));
-        fails(folder.command(&format!("{line} {}", "é".repeat(limit + 1))), 2, &format!("limit of {limit}"));
+        succeeds(capped(&folder, &format!("{line} {}", "é".repeat(limit))));
+        fails(capped(&folder, &format!("{line} {}", "é".repeat(limit + 1))), 2, &format!("limit of {limit}"));
     }
 }
 
@@ -54,11 +62,11 @@ fn files() {
         fs::write(folder.path("file"), text.to_owned() + &" ".repeat(size - text.len())).unwrap()
     };
     write("[sorcery]\nmax_boosts = 4\n#", 1_000_000);
-    folder.run("odds wicche cast --rules file");
+    succeeds(capped(&folder, "odds wicche cast --rules file"));
     write("[sorcery]\nmax_boosts = 4\n#", 1_000_001);
-    fails(folder.command("odds wicche cast --rules file"), 2, "limit of 1 MB");
+    fails(capped(&folder, "odds wicche cast --rules file"), 2, "limit of 1 MB");
     write("Name,Total\nEmber,3\n", 20_000_001);
-    fails(folder.command("import file"), 2, "limit of 20 MB");
+    fails(capped(&folder, "import file"), 2, "limit of 20 MB");
 }
 
 #[test]
@@ -86,5 +94,6 @@ fn a_sweep_fits_wherever_its_largest_row_does() {
 #[test]
 fn a_hopeless_question_is_refused_with_what_to_try() {
     let line = "odds masteries cast --casts 200 --ingredients 100 --artifacts 100 --maximize points";
-    fails(Folder::new().command(line), 2, "--simulate");
+    let folder = Folder::new();
+    fails(capped(&folder, line), 2, "--simulate");
 }

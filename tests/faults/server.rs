@@ -41,18 +41,43 @@ impl Drop for Server {
 }
 
 impl Gm {
-    /// The status and the reply, or `None` if no whole reply came.
-    pub(crate) fn send(&self, request: &str, body: &Value) -> Option<(u16, Value)> {
-        let (Gm { address, token }, body, mut reply) = (self, body.to_string(), String::new());
+    /// Connects at once. What it gives sends the request, for the reply's head and as much of its body as comes.
+    fn prepare(
+        &self,
+        request: &str,
+        media_type: &str,
+        body: &str,
+    ) -> impl FnOnce() -> Option<(String, String)> + use<> {
+        let Gm { address, token } = self;
         let request = format!(
             "{request} HTTP/1.0\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n\
-             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+             Content-Type: {media_type}\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         );
-        let mut stream = TcpStream::connect(address).ok()?;
-        stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut reply)).ok()?;
-        let (head, body) = reply.split_once("\r\n\r\n")?;
-        Some((head.split(' ').nth(1)?.parse().ok()?, serde_json::from_str(body).ok()?))
+        let stream = TcpStream::connect(address);
+        move || {
+            let (mut stream, mut reply) = (stream.ok()?, String::new());
+            stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut reply)).ok()?;
+            reply.split_once("\r\n\r\n").map(|(head, body)| (head.into(), body.into()))
+        }
+    }
+
+    /// The status and the reply, or `None` if no whole reply came.
+    pub(crate) fn send(&self, request: &str, body: &Value) -> Option<(u16, Value)> {
+        let (head, body) = self.prepare(request, "application/json", &body.to_string())()?;
+        Some((head.split(' ').nth(1)?.parse().ok()?, serde_json::from_str(&body).ok()?))
+    }
+
+    /// Uploads a file as the Files page does. What it gives agrees to the import, and says whether that was acknowledged.
+    pub(crate) fn upload(&self, file: &str) -> impl FnOnce() -> bool + use<> {
+        let part = format!("--X\r\nContent-Disposition: form-data; name=file; filename=in\r\n\r\n{file}\r\n--X--\r\n");
+        let (head, _) = self.prepare("POST /files/import", "multipart/form-data; boundary=X", &part)().unwrap();
+        let path = head.lines().find_map(|line| line.strip_prefix("location: ")).unwrap().to_owned();
+        let (_, page) = self.prepare(&format!("GET {path}"), "text/plain", "")().unwrap();
+        let plan = page.split_once(r#"name="plan" value=""#).unwrap().1.split_once('"').unwrap().0;
+        let consent = format!("plan={plan}&replace=true");
+        let agree = self.prepare(&format!("POST {path}"), "application/x-www-form-urlencoded", &consent);
+        move || agree().inspect(|(head, _)| assert!(head.contains(" 200 "), "{head}")).is_some()
     }
 
     /// Casts as Gothel or Ysolde, with the spell's name as the request's key.
