@@ -49,7 +49,7 @@ test("a roll table can take the place of a system's own", async (t) => {
   await says(gm, "wicche.consequences becomes Frogs");
   await button(gm, "Import").click();
   await gm.getByRole("main").getByRole("link", { name: "Files" }).click();
-  assert.match((await download(gm, "For Foundry: wicche.consequences")).text, /Croak/);
+  assert.match((await download(gm, "For Foundry: Consequences")).text, /Croak/);
 });
 
 test("a campaign is replaced only once the GM has ticked the box", async (t) => {
