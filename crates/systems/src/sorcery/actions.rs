@@ -10,7 +10,7 @@ use super::{
     difficulty::Difficulty,
     harm::{self, Harm},
     pack::Pack,
-    street::Gift,
+    street::sensing,
 };
 
 const HIGH_MAGICK: &str = "High Magick";
@@ -46,27 +46,16 @@ fn check_form(scene: &Scene, me: Id) -> Result<Form> {
     .rolls())
 }
 
-/// The upgrades that someone's committed die gives to this attack.
-fn sensed(scene: &mut Scene, id: Id, gift: Gift) -> Result<i32> {
-    let Some(mut caster) = scene.maybe_sheet::<Sorcery>(id) else { return Ok(0) };
-    let Some((name, upgrades)) = scene.pack::<Sorcery>().street.act(&mut caster, gift) else { return Ok(0) };
-    scene.put::<Sorcery>(id, &caster)?;
-    scene
-        .say_about(id, format!("{}'s {name} gives {}.", scene.name(id), words::count(upgrades, "upgrade", "upgrades")));
-    Ok(upgrades)
-}
-
 fn check(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    harm::check_standing(scene, me)?;
     let mut extra = check::modifiers(filled);
     if filled.flag("destiny") {
         extra.skill_upgrades += check::call_on_destiny(scene, me)?;
     }
     let against = filled.maybe_text("against").map(|name| scene.table.find(name)).transpose()?;
     if filled.flag("attack") || against.is_some() {
-        extra.skill_upgrades += sensed(scene, me, Gift::Attack)?;
-    }
-    if let Some(target) = against {
-        extra.upgrades += sensed(scene, target, Gift::Defence)?;
+        extra = sensing::on_attack(scene, me, against.as_slice(), extra);
+        sensing::spend(scene, me, against.as_slice())?;
     }
     let difficulty = Difficulty::read(filled).unwrap_or_default();
     check::make_against(scene, me, against, filled.text("skill"), difficulty, extra).map(drop)

@@ -79,6 +79,11 @@ impl Faces {
         Pool::new(Typed::Symbols(SYMBOLS), dice)
     }
 
+    /// What these dice give on average in one lane.
+    pub(super) fn mean(&self, dice: Dice, lane: usize) -> f64 {
+        self.pool(dice).reading(&[lane]).outcomes().map(|(tally, chance)| f64::from(tally[lane]) * chance).sum()
+    }
+
     /// Puts these dice of a pool behind the GM's screen.
     pub(super) fn screen(&self, Dice(counts): Dice, secret: &[char]) -> Screened {
         let part = |is_secret: bool| {
@@ -148,6 +153,12 @@ impl Check {
         let removed = if self.spare_downgrades_remove { self.downgrades - turned } else { 0 };
         let difficulty = (plain + turned - removed).max(0);
         Dice([proficiency, ability, self.boosts, challenge - turned, difficulty, self.setbacks, self.force])
+    }
+
+    /// The dice that someone with this skill sets against an opponent.
+    pub(super) fn opposing(self) -> Check {
+        let (difficulty, upgrades) = (self.characteristic.max(self.ranks), self.characteristic.min(self.ranks));
+        Check { difficulty, upgrades, ..Check::default() }
     }
 
     /// What changes the plain pool of skill against Difficulty: `1 Boost`, `2 downgrades`.

@@ -108,9 +108,14 @@ pub(super) fn injure(scene: &mut Scene, id: Id, bonus: i32) -> Result<()> {
     Ok(())
 }
 
+/// Says what lands on a target. Players hear it even if the caster or the target is the GM's.
+pub(super) fn say_landed(scene: &mut Scene, target: Id, line: impl Into<Line>) {
+    if scene.is_hidden(target) { scene.say(line) } else { scene.say_about(target, line) }
+}
+
 pub(super) fn check_standing(scene: &mut Scene, id: Id) -> Result<()> {
     let name = scene.name(id);
     scene.forbid(Caster::of(scene, id).is_down(), || {
-        format!("{name} is incapacitated, and cannot cast or assist; heal them or rest first")
+        format!("{name} is incapacitated, and cannot act; heal them or rest first")
     })
 }

@@ -154,10 +154,7 @@ impl Circle {
             return (own, None);
         }
         pools.extend((self.lender == Lender::Best).then_some((own, None)));
-        let mean = |check: Check, lane: usize| -> f64 {
-            let outcomes = pack.dice.pool(check.dice()).reading(&[lane]).outcomes();
-            outcomes.map(|(tally, chance)| f64::from(tally[lane]) * chance).sum()
-        };
+        let mean = |check: Check, lane: usize| pack.dice.mean(check.dice(), lane);
         let weighed = pools.into_iter().map(|pool| (mean(pool.0, SUCCESSES) + mean(pool.0, ADVANTAGES), pool));
         weighed.max_by(|one, other| one.0.total_cmp(&other.0)).map_or((own, None), |(_, pool)| pool)
     }

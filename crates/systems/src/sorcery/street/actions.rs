@@ -1,7 +1,7 @@
 //! Beginning a power check, and committing and releasing Force dice.
 
 use spellwright_kit::{
-    Action, Entry, Field, Filled, Form, Id, Offer, Pick, Result, Scene, input, names, refuse, words,
+    Action, Entry, Field, Filled, Form, Id, Offer, Pick, Refusal, Result, Scene, input, names, refuse, words,
 };
 
 use super::{
@@ -143,11 +143,35 @@ fn purchases(scene: &mut Scene, me: Id, way: &Use, filled: &Filled) -> Result<Ve
     Ok(purchases)
 }
 
+/// All powers share one form, so an answer that this one would ignore is likely a slip.
+fn check_answers(name: &str, way: &Use, filled: &Filled) -> Result<()> {
+    let has_check = way.check.is_some() || !way.adds_to.is_empty();
+    let check_fields = ["difficulty", "destiny", "boosts", "setbacks", "upgrades", "downgrades"];
+    let lacks: [(bool, &str, &[&str]); 5] = [
+        (!has_check, "has no skill check", &check_fields),
+        (
+            way.adds_to.is_empty() && filled.maybe_text("skill") != way.check.as_deref(),
+            "adds no points to a skill",
+            &["skill"],
+        ),
+        (!way.opposed, "plants no emotion", &["emotion"]),
+        (!way.steps.contains(&Rank::Strength) && !way.is_attack(), "moves no object", &["silhouette"]),
+        (!way.steps.contains(&Rank::Range), "has no range to extend", &["range"]),
+    ];
+    for (_, why, fields) in lacks.into_iter().filter(|(lacking, ..)| *lacking) {
+        if let Some(field) = fields.iter().find(|field| filled.flag(field) || filled.maybe_text(field).is_some()) {
+            return Err(Refusal::new(format!("{name} {why}; leave `{field}` out")).about(field));
+        }
+    }
+    Ok(())
+}
+
 fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
     let (pack, caster, who) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?, scene.name(me));
     let ways = pack.street.uses.iter().map(|way| (way.0.as_str(), way));
     let (name, way) = names::find("power", filled.text("spell"), ways).map_err(|refusal| refusal.about("spell"))?;
     check_owned(scene, me, name, &way.power, way.needs.get())?;
+    check_answers(name, way, filled)?;
     let skill = way.adds_to.first().map(|first| filled.maybe_text("skill").unwrap_or(first).to_owned());
     if let Some(skill) = &skill {
         let known: Vec<&String> = skills(&pack, &caster, way).collect();
@@ -158,17 +182,17 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
     let purchases = purchases(scene, me, way, filled)?;
     let (colour, silhouette) =
         (Colour::read(filled).unwrap_or(Colour::usual(way.harmful)), filled.number("silhouette"));
-    let usual = Difficulty::of_dice(if way.damage.get() > 0 { silhouette } else { 2 });
-    let only = filled.maybe_text("emotion").filter(|_| way.opposed);
+    let usual = Difficulty::of_dice(if way.is_attack() { silhouette } else { 2 });
+    let only = filled.maybe_text("emotion");
     let targets = named(scene, filled, "target")?;
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("target"))) };
     scene.say(format!("{who} uses {name}{on} ({colour})."));
+    if way.is_attack() && silhouette > usual.dice() && Difficulty::read(filled).is_none() {
+        scene.say(format!("No check is harder than {usual}, so silhouette {silhouette} is held there (our ruling)."));
+    }
     let (skill, mut modifiers) = (skill.or_else(|| way.check.clone()), check::modifiers(filled));
     let stillborn = !path::pay(scene, me, colour, way.harmful)?;
     if filled.flag("destiny") && !stillborn {
-        if skill.is_none() {
-            refuse!("{name} has no skill check for Destiny to upgrade; leave `destiny` out");
-        }
         modifiers.skill_upgrades += check::call_on_destiny(scene, me)?;
     }
     Ok(PowerCheck {
@@ -182,6 +206,7 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
         silhouette,
         purchases,
         stillborn,
+        advantages: 0,
     })
 }
 

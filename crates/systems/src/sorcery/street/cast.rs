@@ -1,27 +1,31 @@
 //! A power check at the table.
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Rolled, Tally};
+use spellwright_engine::{Budget, Goal, Machine, Rolled, Solver, Tally};
 use spellwright_kit::{
     Ask, At, Cast, Effect, Field, Filled, Form, Goals, Id, Label, Line, Result, Scene, Screened, Style, Tone, Turn,
     Until, Widget, limits, names, words,
 };
 
 use super::{
-    machine::{Choice, Extra, Fact, Reading, Skill, Spending, Step},
+    machine::{Choice, Extra, Fact, Outcome, Reading, Skill, Spending, Step},
     powers::{Rank, Use},
+    sensing,
 };
 use crate::sorcery::{
     Sorcery,
     caster::{Caster, skill_name, skill_working},
     check,
     destiny::{self, Side},
-    dice::{self, Check, counted, succeeds},
+    dice::{self, ADVANTAGES, Check, SUCCESSES, counted, succeeds},
     harm::{self, Harm},
     marks,
     pack::Pack,
     path::{self, Colour},
 };
+
+/// A few milliseconds, and far above any usual power.
+const STEPS_FOR_BORROWING: u64 = 600_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(in crate::sorcery) struct PowerCheck {
@@ -31,7 +35,7 @@ pub(in crate::sorcery) struct PowerCheck {
     pub(super) skill: Option<String>,
     /// The difficulty and the GM's dice, for that skill.
     pub(super) modifiers: Check,
-    /// Whether the first target's sheet sets the difficulty.
+    /// Whether the strongest target's sheet sets the difficulty.
     pub(super) opposed: bool,
     pub(super) only: Option<Side>,
     pub(super) silhouette: i32,
@@ -39,6 +43,9 @@ pub(in crate::sorcery) struct PowerCheck {
     pub(super) purchases: Vec<Purchase>,
     /// Paying for its colour felled the caster.
     pub(super) stillborn: bool,
+    /// Net, as rolled.
+    #[serde(default)]
+    pub(super) advantages: i32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -58,6 +65,12 @@ pub(super) fn points_for(steps: i32, ranks: i32) -> i32 {
 
 fn points(points: i32) -> String {
     words::count(points, "point", "points")
+}
+
+/// The chance that a power works if pips are borrowed wherever that helps.
+fn chance_by_borrowing(machine: &Spending) -> Option<f64> {
+    let (goal, budget) = (Goal(vec![1.0, 0.0, 0.0, 0.0]), Budget::new(STEPS_FOR_BORROWING, u64::MAX));
+    Solver::new(machine, Some(&goal), &budget).means(Step::Roll).ok().map(|means| means[Outcome::Worked as usize])
 }
 
 impl Purchase {
@@ -91,18 +104,31 @@ impl PowerCheck {
             .sum()
     }
 
+    fn is_attack(&self, pack: &Pack) -> bool {
+        self.skill.is_some() && self.way(pack).is_ok_and(Use::is_attack)
+    }
+
+    /// What a check that takes points comes to, with these advantages added.
+    fn result(&self, successes: i32, advantages: i32) -> String {
+        let mut tally = Tally::default();
+        (tally[SUCCESSES], tally[ADVANTAGES]) = (successes, self.advantages + advantages);
+        dice::net(tally)
+    }
+
     fn skill_dice(&self, scene: &Scene, me: Id) -> Check {
         let Some(skill) = &self.skill else { return Check::default() };
         let mut check = check::from_sheet(scene, me, skill, self.modifiers);
         if self.colour == Colour::Black {
             check.setbacks += marks::ward(scene, &self.targets);
         }
-        if let Some(target) = self.targets.first().filter(|_| self.opposed) {
-            let Check { characteristic, ranks, .. } = Caster::of(scene, *target).skill(&scene.pack::<Sorcery>(), skill);
-            (check.difficulty, check.upgrades) =
-                (characteristic.max(ranks), check.upgrades + characteristic.min(ranks));
+        let pack = scene.pack::<Sorcery>();
+        let opponents = self.targets.iter().filter(|_| self.opposed);
+        let opposing = opponents.map(|id| Caster::of(scene, *id).skill(&pack, skill).opposing());
+        let successes = |against: &Check| pack.dice.mean(against.dice(), SUCCESSES);
+        if let Some(strongest) = opposing.min_by(|one, other| successes(one).total_cmp(&successes(other))) {
+            (check.difficulty, check.upgrades) = (strongest.difficulty, check.upgrades + strongest.upgrades);
         }
-        check
+        if self.is_attack(&pack) { sensing::on_attack(scene, me, &self.targets, check) } else { check }
     }
 
     fn work(&self, scene: &mut Scene, me: Id) -> Result<()> {
@@ -135,7 +161,7 @@ impl PowerCheck {
             harm::hit(scene, id, damage)?;
             if way.rounds.get() > 0 {
                 let until = Until::Rounds(way.rounds.get() + self.steps(Rank::Duration));
-                scene.say(format!("{} is under {} {until}.", scene.name(id), self.name));
+                harm::say_landed(scene, id, format!("{} is under {} {until}.", scene.name(id), self.name));
                 scene.character_mut(id)?.effects.push(Effect::new(&self.name, "", until));
             }
         }
@@ -158,7 +184,7 @@ impl Cast for PowerCheck {
         let extra = |purchase: &Purchase| Extra {
             most: match purchase.kind {
                 // What is hurled sets the check's difficulty, so it cannot grow after the roll.
-                Rank::Strength if way.damage.get() > 0 => 0,
+                Rank::Strength if way.is_attack() => 0,
                 _ if repeats => limits::TOTAL,
                 _ => 1 - purchase.needed,
             },
@@ -231,7 +257,9 @@ impl Cast for PowerCheck {
             Step::Add { points, successes } => {
                 let result = if succeeds(successes + amount) { "succeeds" } else { "fails" };
                 let advantages = words::count(points - amount, "advantage", "advantages");
-                format!("{} and {advantages}: the check {result}", words::count(amount, "success", "successes"))
+                let (added, net) =
+                    (words::count(amount, "success", "successes"), self.result(successes + amount, points - amount));
+                format!("{added} and {advantages}: the check {result} ({net})")
             }
             Step::Buy { extra, .. } => {
                 self.purchases.get(extra).map(|one| words::capital(&one.gives(amount))).unwrap_or_default()
@@ -253,7 +281,8 @@ impl Cast for PowerCheck {
     }
 
     fn screen(&self, at: At<'_, Self>, (): ()) -> Option<Screened> {
-        let sheets_count = self.skill.is_some() && (self.opposed || self.colour == Colour::Black);
+        let sheets_count = self.is_attack(&at.machine.pack)
+            || (self.skill.is_some() && (self.opposed || self.colour == Colour::Black));
         (sheets_count && at.scene.hides_from(at.me, self.targets.iter().copied()))
             .then(|| at.machine.pack.dice.screen(at.machine.check.dice(), &dice::AGAINST))
     }
@@ -288,6 +317,12 @@ impl Cast for PowerCheck {
 
     fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
         match fact {
+            Fact::Rolled { advantages } => {
+                self.advantages = advantages;
+                if self.is_attack(&scene.pack::<Sorcery>()) {
+                    sensing::spend(scene, me, &self.targets)?;
+                }
+            }
             Fact::Borrowed { pips, strain } => {
                 let pips = words::count(pips, "pip", "pips");
                 destiny::spend(scene, Side::Light, &format!("{} uses {pips} of the other colour", scene.name(me)))?;
@@ -296,8 +331,7 @@ impl Cast for PowerCheck {
             Fact::Added { successes, advantages, net } => {
                 let added = counted(&[(successes, "success", "successes"), (advantages, "advantage", "advantages")]);
                 if !added.is_empty() {
-                    let net = words::count(net.max(0), "net success", "net successes");
-                    scene.say(format!("The points add {}, making {net}.", words::all(&added)));
+                    scene.say(format!("The points add {} → {}.", words::all(&added), self.result(net, advantages)));
                 }
             }
             Fact::Bought { extra, points } => {
@@ -346,14 +380,32 @@ impl Cast for PowerCheck {
         scene.pack::<Sorcery>().street.goals.clone()
     }
 
-    fn outlook(&self, _: At<'_, Self>, &[worked, spent, strain, flips]: &[f64; 4]) -> String {
+    fn outlook(&self, at: At<'_, Self>, &[worked, spent, strain, flips]: &[f64; 4]) -> String {
         if worked == 0.0 && spent == 0.0 {
-            return "it fails".into();
+            // Plain play never borrows, which says little of a power that needs the other colour.
+            let other = at.machine.own.other();
+            return match (at.state == Step::Roll).then(|| chance_by_borrowing(at.machine)) {
+                Some(Some(chance)) if chance > 0.0 => {
+                    let chance = words::percent(chance);
+                    format!(
+                        "{chance} to work by borrowing {other} pips, for a Destiny flip and strain; it fails without"
+                    )
+                }
+                Some(None) => format!("it fails without {other} pips"),
+                Some(_) if !at.machine.can_flip && at.machine.only == Some(other) => {
+                    format!("it fails, with no light Destiny Point to borrow {other} pips")
+                }
+                _ => "it fails".into(),
+            };
         }
         let spent =
             if spent.fract() == 0.0 { points(spent as i32) } else { format!("{} points", words::figure(spent)) };
         let price =
             if flips > 0.0 { format!(", {} strain and a Destiny flip", words::figure(strain)) } else { String::new() };
         format!("{} to work, for {spent}{price}", words::percent(worked))
+    }
+
+    fn headline(&self, at: At<'_, Self>, means: &[f64; 4]) -> String {
+        self.outlook(at, means).split(", ").next().unwrap_or_default().into()
     }
 }

@@ -7,7 +7,7 @@ use spellwright_engine::{Machine, Next, Pool, Tally, Watch, Who, measures};
 
 use crate::sorcery::{
     destiny::Side,
-    dice::{Check, DARK, LIGHT, SUCCESSES, succeeds},
+    dice::{ADVANTAGES, Check, DARK, LIGHT, SUCCESSES, succeeds},
     pack::Pack,
 };
 
@@ -71,6 +71,9 @@ pub(in crate::sorcery) struct Reading {
     pub(super) own: i32,
     pub(super) other: i32,
     pub(super) successes: i32,
+    /// Only for telling, so the odds leave this lane out.
+    #[serde(skip)]
+    advantages: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +86,7 @@ pub(in crate::sorcery) enum Choice {
 }
 
 pub(in crate::sorcery) enum Fact {
+    Rolled { advantages: i32 },
     Borrowed { pips: i32, strain: i32 },
     Added { successes: i32, advantages: i32, net: i32 },
     Bought { extra: usize, points: i32 },
@@ -170,14 +174,15 @@ impl Machine for Spending {
         // Only a check that takes points cares how far it is from success.
         let successes =
             if self.skill == Skill::TakesPoints { tally[SUCCESSES] } else { succeeds(tally[SUCCESSES]).into() };
-        Reading { own: pips(self.own), other: pips(self.own.other()), successes }
+        Reading { own: pips(self.own), other: pips(self.own.other()), successes, advantages: tally[ADVANTAGES] }
     }
 
     fn rolled(&self, _: Step, reading: Reading, watch: &mut impl Watch<Outcome, Fact>) -> Step {
+        watch.fact(|| Fact::Rolled { advantages: reading.advantages });
         if self.skill == Skill::MustSucceed && !succeeds(reading.successes) {
             finish(false, watch)
         } else if self.can_flip && !self.borrowable(reading).is_empty() {
-            Step::Borrow(reading)
+            Step::Borrow(Reading { advantages: 0, ..reading })
         } else {
             self.settle(reading.own, reading.successes, watch)
         }

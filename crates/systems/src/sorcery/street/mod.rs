@@ -4,10 +4,11 @@ mod actions;
 mod cast;
 mod machine;
 mod powers;
+pub(super) mod sensing;
 
 pub(super) use self::{
     actions::{actions, entries},
     cast::PowerCheck,
     machine::{Outcome, Spending},
-    powers::{Gift, Street},
+    powers::Street,
 };

@@ -100,7 +100,7 @@ pub(super) struct Commitment {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::sorcery) enum Gift {
+pub(super) enum Gift {
     Brawn,
     Agility,
     /// Upgrades the difficulty of an incoming attack.
@@ -141,6 +141,12 @@ impl Caster {
 
     pub(in crate::sorcery) fn force_dice(&self) -> i32 {
         (self.magic_rating - self.committed.len() as i32).max(0)
+    }
+}
+
+impl Use {
+    pub(super) fn is_attack(&self) -> bool {
+        self.damage.get() > 0
     }
 }
 
@@ -213,7 +219,7 @@ impl Street {
     }
 
     /// Has a commitment act on an attack if it still can this round, and gives its name and upgrades.
-    pub(in crate::sorcery) fn act(&self, caster: &mut Caster, gift: Gift) -> Option<(String, i32)> {
+    pub(super) fn act(&self, caster: &mut Caster, gift: Gift) -> Option<(String, i32)> {
         let ready = self.committed(caster, gift).map(|(name, one)| (name.clone(), self.strength_of(caster, one)));
         let (name, (upgrades, _)) = { ready }.find(|(name, (_, times))| caster.committed[name] < *times)?;
         caster.committed[&name] += 1;

@@ -88,3 +88,31 @@ fn asking_for_help_tells_nothing() {
     });
     assert_eq!(able, down);
 }
+
+#[test]
+fn a_second_target_opposes_unseen() {
+    let [weak, strong] = [(WEAK, "3y1g4p3w"), (STRONG, "3y1g4r2p3w")].map(|(sheet, pool)| {
+        let mut evening = with_rook(sheet);
+        evening.rules = house("[sorcery.dice]\np = ['F', '-']\nr = ['F', '-']");
+        evening.play("Ada: edit | discipline=3 | powers=Influence 2, Influence 3");
+        let before = seen(&mut evening, "Ada: street | spell=Sway | target=Bo, Rook");
+        assert_eq!(next_pool(&evening, "Ada"), pool);
+        before
+    });
+    assert_eq!(weak, strong);
+}
+
+#[test]
+fn a_hurl_meets_forewarning_unseen() {
+    let [bare, guarded] = [false, true].map(|guarded| {
+        let mut evening = with_rook(&format!("{STRONG} | powers=Sense 1"));
+        evening.play("Ada: edit | powers=Move 7");
+        if guarded {
+            evening.play("Rook: commit | to=Forewarning");
+        }
+        let before = seen(&mut evening, "Ada: street | spell=Hurl | target=Rook | colour=neutral");
+        assert_eq!(next_pool(&evening, "Ada"), if guarded { "4g1p3w" } else { "4g3w" });
+        before + &seen(&mut evening, "Ada: roll! | rolled=3d")
+    });
+    assert_eq!(bare, guarded);
+}

@@ -99,3 +99,71 @@ fn committed_dice_are_not_rolled_and_stop_at_six() {
     evening.play("clock | span=round");
     says(&mut evening, "Bo: check | skill=brawl | against=Ada", "2g2r ");
 }
+
+#[test]
+fn the_strongest_target_opposes_a_sway_in_any_order() {
+    let mut evening = adept("Influence 2, Influence 3");
+    // Four Challenge dice average 3 failures, and five Difficulty dice 2.5.
+    evening.play("Bo: edit | willpower=5");
+    evening.play("Cy: edit | discipline=4");
+    for targets in ["Bo, Cy", "Cy, Bo"] {
+        evening.play(&format!("Ada: street | spell=Sway | target={targets}"));
+        assert_eq!(next_pool(&evening, "Ada"), "4g4r3w");
+        evening.play("Ada: event call-off");
+    }
+}
+
+#[test]
+fn a_hurl_is_an_attack_that_sense_acts_on_once_a_round() {
+    let mut evening = adept("Move 2, Move 7, Sense 9");
+    evening.play("Bo: edit | powers=Sense 1");
+    evening.play("Ada: commit | to=Sure Hand");
+    evening.play("Bo: commit | to=Forewarning");
+    let hurl = "Ada: street | spell=Hurl | target=Bo | silhouette=1 | rolled=2d";
+    says(&mut evening, hurl, "with 1y3g1r2w");
+    says(&mut evening, hurl, "with 4g1p2w");
+    evening.play("clock | span=round");
+    evening.play("Bo: hurt | strain=15");
+    says(&mut evening, hurl, "with 1y3g1p2w");
+    refuses(&mut evening, "Bo: check | skill=cool", "incapacitated");
+    evening.play("Bo: check | skill=cool | waive");
+    says(&mut evening, "Bo: recover | rolled=1s", "can act again");
+}
+
+#[test]
+fn a_hurl_is_never_harder_than_formidable() {
+    let mut evening = adept("Move 2, Move 6, Move 7");
+    says(&mut evening, "Ada: street | spell=Hurl | silhouette=6", "held there (our ruling)");
+    assert_eq!(next_pool(&evening, "Ada"), "4g5p3w");
+}
+
+#[test]
+fn the_odds_of_a_power_that_needs_the_other_colour_suppose_borrowing() {
+    let mut evening = adept("Influence 3");
+    evening.play("Ada: edit | willpower=1 | magic_rating=1");
+    let odds = |evening: &Evening| {
+        let line = "Ada: street | spell=Sway | emotion=positive | difficulty=simple";
+        preview(evening, Who::Player, line).forecast.unwrap().summary
+    };
+    // An Ability die succeeds on 4 faces of 8, and a Force die is light on 5 of 12.
+    assert!(odds(&evening).starts_with("21% to work by borrowing light pips"), "{}", odds(&evening));
+    evening.play("set-destiny | light=0");
+    assert!(odds(&evening).contains("no light Destiny Point"));
+}
+
+#[test]
+fn enhance_gives_the_whole_result() {
+    let mut evening = adept("Enhance");
+    says(&mut evening, "Ada: street | spell=Enhance | rolled=1f3t3d | auto", "1 advantage → 1 success, 2 threats.");
+}
+
+#[test]
+fn a_power_refuses_what_it_would_ignore() {
+    let mut evening = adept("Move, Sense");
+    for answer in ["skill=cool", "difficulty=hard", "emotion=positive", "setbacks=1", "destiny"] {
+        let field = answer.split('=').next().unwrap();
+        refuses(&mut evening, &format!("Ada: street | spell=Move | {answer}"), &format!("leave `{field}` out"));
+    }
+    refuses(&mut evening, "Ada: street | spell=Sense | silhouette=1", "moves no object");
+    evening.play("Ada: street | spell=Move | setbacks=0 | destiny=no | skill=");
+}
