@@ -28,6 +28,9 @@ pub trait System: Sync + 'static {
     /// The built-in pack, in the shape of a house-rules file. A comment above a key or table that
     /// begins `Author:`, `Ruling:` or `Ours:` says whose it is, for it and all beneath it.
     const PACK: &'static str;
+    /// What `set` must not write, because only the rules can check it, with what changes it instead.
+    /// Each is a key of the sheet, or a word for something that the sheet only implies.
+    const SET_ELSEWHERE: &'static [(&'static str, &'static str)] = &[];
 
     /// Its types must deny unknown fields, and use neither `flatten` nor `untagged`.
     type Pack: DeserializeOwned + JsonSchema + Send + Sync;
@@ -103,6 +106,16 @@ pub trait System: Sync + 'static {
         Ok(())
     }
 
+    /// Time passes for a character of any system, while anyone plays this one.
+    fn pass_anyone(_scene: &mut Scene, _id: Id, _moment: &Moment) -> Result<()> {
+        Ok(())
+    }
+
+    /// The GM has written on one of its sheets with `set` or `adjust`.
+    fn overruled(_scene: &mut Scene, _me: Id) -> Result<()> {
+        Ok(())
+    }
+
     /// Time passes for the whole table, if anyone plays this system.
     fn pass_shared(_scene: &mut Scene, _moment: &Moment) -> Result<()> {
         Ok(())
@@ -135,6 +148,7 @@ pub trait System: Sync + 'static {
 pub trait Game: Sync {
     fn info(&self) -> Info;
     fn pack_text(&self) -> &'static str;
+    fn set_elsewhere(&self) -> &'static [(&'static str, &'static str)];
     fn load_pack(&self, merged: toml::Value) -> Result<Arc<dyn Any + Send + Sync>, Mistake>;
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
     /// Checks a sheet from outside, and gives it back as this version would save it.
@@ -154,7 +168,10 @@ pub trait Game: Sync {
     /// The action and answers that `cast NAME SPELL` means.
     fn casting(&self, scene: &Scene, me: Id, spell: Option<&str>) -> (String, Input);
     fn switches(&self, rules: &Rules) -> Vec<Field>;
+    /// Time passes for one of its characters, and every system in play hears of it.
     fn pass(&self, scene: &mut Scene, me: Id, moment: &Moment) -> Result<()>;
+    fn pass_anyone(&self, scene: &mut Scene, id: Id, moment: &Moment) -> Result<()>;
+    fn overruled(&self, scene: &mut Scene, me: Id) -> Result<()>;
     fn pass_shared(&self, scene: &mut Scene, moment: &Moment) -> Result<()>;
     fn effect_ended(&self, scene: &mut Scene, on: Id, effect: &Effect, moment: Option<&Moment>) -> Result<()>;
     fn keeps(&self, rules: &Rules, item: &Item) -> Option<String>;
@@ -169,6 +186,9 @@ impl<S: System> Game for S {
     }
     fn pack_text(&self) -> &'static str {
         S::PACK
+    }
+    fn set_elsewhere(&self) -> &'static [(&'static str, &'static str)] {
+        S::SET_ELSEWHERE
     }
     fn load_pack(&self, merged: toml::Value) -> Result<Arc<dyn Any + Send + Sync>, Mistake> {
         let pack: S::Pack = serde_path_to_error::deserialize(merged)?;
@@ -227,7 +247,14 @@ impl<S: System> Game for S {
         S::switches(&rules.pack::<S>())
     }
     fn pass(&self, scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
+        scene.games_in_play().iter().try_for_each(|game| game.pass_anyone(scene, me, moment))?;
         S::pass(scene, me, moment)
+    }
+    fn pass_anyone(&self, scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
+        S::pass_anyone(scene, id, moment)
+    }
+    fn overruled(&self, scene: &mut Scene, me: Id) -> Result<()> {
+        S::overruled(scene, me)
     }
     fn pass_shared(&self, scene: &mut Scene, moment: &Moment) -> Result<()> {
         S::pass_shared(scene, moment)

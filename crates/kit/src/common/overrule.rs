@@ -23,8 +23,12 @@ struct Setting {
 }
 
 fn settings(scene: &Scene, me: Id) -> Result<Vec<Setting>> {
-    let mut found = Vec::new();
-    gather("", "", &scene.character(me)?.sheet.open()?, &mut found);
+    let (mut sheet, mut found): (Value, _) = (scene.character(me)?.sheet.open()?, Vec::new());
+    let elsewhere = scene.game_of(me)?.set_elsewhere();
+    if let Value::Object(fields) = &mut sheet {
+        fields.retain(|key, _| elsewhere.iter().all(|(what, _)| what != key));
+    }
+    gather("", "", &sheet, &mut found);
     Ok(found)
 }
 
@@ -69,7 +73,7 @@ fn overrule(scene: &mut Scene, me: Id, changes: Vec<(Setting, Value)>) -> Result
     };
     scene.character_mut(me)?.sheet = scene.game_of(me)?.check_sheet(&Saved::of(&sheet)).map_err(cannot)?;
     scene.say(Line::new(Tone::Overruled, format!("The GM sets {}'s {said}.", scene.name(me))));
-    Ok(())
+    scene.game_of(me)?.overruled(scene, me)
 }
 
 /// A sheet's whole numbers, by the name of the field for each.
@@ -106,6 +110,8 @@ fn adjust(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 fn set_form(scene: &Scene, me: Id) -> Result<Form> {
     let found = settings(scene, me)?;
     let options = found.iter().map(|setting| Pick::new(&setting.what, format!("now {}", shown(&setting.value))));
+    let elsewhere = scene.game_of(me)?.set_elsewhere().iter();
+    let options = options.chain(elsewhere.map(|(what, how)| Pick::new(*what, format!("changed with {how}"))));
     let fields = [Field::choice("what", "What", options), Field::text("to", "New value")];
     let form = Form::new("Set anything", fields).help("Overrules the sheet, and says so in the log.");
     Ok(form.gm().when(!found.is_empty()))
@@ -113,6 +119,9 @@ fn set_form(scene: &Scene, me: Id) -> Result<Form> {
 
 fn set(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let (what, to) = (filled.text("what"), filled.text("to"));
+    if let Some((_, how)) = scene.game_of(me)?.set_elsewhere().iter().find(|(other, _)| *other == what) {
+        refuse!("`{what}` is not set here; change it with {how}");
+    }
     let Some(setting) = settings(scene, me)?.into_iter().find(|setting| setting.what == what) else {
         refuse!("the sheet has no `{what}`")
     };

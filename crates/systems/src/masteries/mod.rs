@@ -39,6 +39,12 @@ impl System for Masteries {
                  Aberrant, Essence, Chaos and disaster tables are Spellwright's own.",
     };
     const PACK: &'static str = include_str!("pack.toml");
+    const SET_ELSEWHERE: &'static [(&'static str, &'static str)] = &[
+        ("die", "the `set-die` action"),
+        ("class", "the `edit` action"),
+        ("masteries", "the `edit` action"),
+        ("barred", "the `bar` and `lift-bar` actions"),
+    ];
 
     type Pack = Pack;
     type Sheet = Caster;
