@@ -4,12 +4,13 @@ use spellwright_kit::{Action, Field, Filled, Form, Id, Pick, Result, Scene, limi
 
 use super::{
     Sorcery,
-    caster::{COOL, Caster, DISCIPLINE, MOST_XP},
+    caster::{COOL, Caster, DISCIPLINE, MOST_HARM, MOST_XP},
     check,
     dice::Check,
     difficulty::Difficulty,
     harm::{self, Harm},
     pack::Pack,
+    ritual,
     street::sensing,
 };
 
@@ -26,6 +27,8 @@ pub(super) fn actions() -> Vec<Action> {
             |_, _| Ok(injure_form()),
             |scene, me, filled| harm::injure(scene, me, filled.number("bonus")),
         ),
+        // Not `hurt` and `heal`, which other systems have for their own characters.
+        Action::new("set-harm", set_harm_form, set_harm).for_anyone(),
         Action::new("learn", learn_form, learn),
         Action::new("award", |_, _| Ok(award_form()), award),
     ]
@@ -79,6 +82,7 @@ fn recover(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.forbid(scene.table.casts.contains_key(&me), || {
         format!("{name} is in the middle of a cast; finish it first")
     })?;
+    ritual::check_not_helping(scene, me)?;
     scene.forbid(caster.recovered, || format!("{name} has already recovered; try again once the scene ends"))?;
     scene.edit::<Sorcery, _>(me, |caster| caster.recovered = true)?;
     let successes = check::make(scene, me, filled.text("skill"), Difficulty::default(), Check::default())?;
@@ -110,6 +114,21 @@ fn heal(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     }
     Harm::Strain.heal(scene, me, filled.number("strain"))?;
     Harm::Wounds.heal(scene, me, filled.number("wounds"))
+}
+
+fn set_harm_form(scene: &Scene, me: Id) -> Result<Form> {
+    let Caster { strain, wounds, .. } = Caster::of(scene, me);
+    let field = |(name, now): (&str, i32)| Field::number(name, &words::capital(name), 0, MOST_HARM).default(now);
+    let form = Form::new("Set Sorcery's strain and wounds", [("strain", strain), ("wounds", wounds)].map(field));
+    Ok(form.gm().overwrites().when(scene.maybe_sheet::<Sorcery>(me).is_none()))
+}
+
+fn set_harm(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let strain = Harm::Strain.set(scene, me, filled.number("strain"))?;
+    if !Harm::Wounds.set(scene, me, filled.number("wounds"))? && !strain {
+        refuse!("those are the numbers already; change the strain or the wounds");
+    }
+    harm::overruled(scene, me)
 }
 
 fn injure_form() -> Form {

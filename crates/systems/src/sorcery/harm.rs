@@ -1,12 +1,12 @@
 //! Strain, wounds and critical injuries, on anyone's sheet.
 
 use spellwright_engine::Pool;
-use spellwright_kit::{Effect, Id, Line, Result, Scene, Tone, Until, words};
+use spellwright_kit::{Effect, Id, Line, Moment, Result, Scene, Tone, Until, words};
 
 use super::{
     Sorcery,
     caster::{Caster, MOST_HARM},
-    marks,
+    marks, ritual,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +55,22 @@ impl Harm {
         let (tone, down) = if now > threshold { (Tone::Bad, ", and is incapacitated") } else { (Tone::Plain, "") };
         let text = format!("{} takes {} ({now} of {threshold}){down}.", scene.name(id), self.amount(amount));
         scene.say_about(id, Line::new(tone, text));
-        if self == Harm::Wounds && now > threshold { injure(scene, id, 0) } else { Ok(()) }
+        if self == Harm::Wounds && now > threshold {
+            injure(scene, id, 0)?;
+        }
+        if now > threshold { ritual::withdraw(scene, id) } else { Ok(()) }
+    }
+
+    /// The GM's word on it, which brings no critical injury. False if it was so already.
+    pub(super) fn set(self, scene: &mut Scene, id: Id, value: i32) -> Result<bool> {
+        let (before, threshold) = self.gauge(&Caster::of(scene, id));
+        if value != before {
+            self.write(scene, id, value)?;
+            let text =
+                format!("The GM leaves {} with {} ({value} of {threshold}).", scene.name(id), self.amount(value));
+            scene.say_about(id, Line::new(Tone::Overruled, text));
+        }
+        Ok(value != before)
     }
 
     pub(super) fn heal(self, scene: &mut Scene, id: Id, amount: i32) -> Result<()> {
@@ -76,6 +91,15 @@ impl Harm {
     }
 }
 
+pub(super) fn heals_strain(moment: &Moment) -> bool {
+    matches!(moment, Moment::LongRest | Moment::Day)
+}
+
+/// Follows the GM's change to someone's numbers.
+pub(super) fn overruled(scene: &mut Scene, id: Id) -> Result<()> {
+    if Caster::of(scene, id).is_down() { ritual::withdraw(scene, id) } else { Ok(()) }
+}
+
 /// Deals the wounds that get past Soak.
 pub(super) fn hit(scene: &mut Scene, id: Id, damage: i32) -> Result<()> {
     if damage <= 0 {
@@ -90,7 +114,7 @@ pub(super) fn hit(scene: &mut Scene, id: Id, damage: i32) -> Result<()> {
 pub(super) fn injure(scene: &mut Scene, id: Id, bonus: i32) -> Result<()> {
     let pack = scene.pack::<Sorcery>();
     let rolled = scene.roll_for(id, &Pool::numbers([(pack.injuries.die.get() as u32, 1)]))?;
-    let unhealed = marks::on(scene, id, marks::INJURY) * pack.injuries.per_unhealed.get();
+    let unhealed = marks::injuries(scene, id) * pack.injuries.per_unhealed.get();
     let total = rolled.tally[0] + bonus + unhealed;
     let reached = pack.injuries.bands.iter().filter(|(_, lowest)| lowest.get() <= total);
     let band = reached.max_by_key(|(_, lowest)| **lowest).map_or("below every band", |(band, _)| band);

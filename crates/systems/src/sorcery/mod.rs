@@ -38,6 +38,8 @@ impl System for Sorcery {
                  The Scope and Effect charts here are Spellwright's own.",
     };
     const PACK: &'static str = include_str!("pack.toml");
+    const SET_ELSEWHERE: &'static [(&'static str, &'static str)] =
+        &[("powers", "the `edit` action"), ("designs", "the `keep` and `forget` actions")];
 
     type Pack = Pack;
     type Sheet = Caster;
@@ -120,7 +122,15 @@ impl System for Sorcery {
             caster.recovered &= *moment == Moment::Round;
             caster.strain
         })?;
-        if matches!(moment, Moment::LongRest | Moment::Day) { Harm::Strain.heal(scene, me, strain) } else { Ok(()) }
+        if harm::heals_strain(moment) { Harm::Strain.heal(scene, me, strain) } else { Ok(()) }
+    }
+
+    fn pass_anyone(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
+        if harm::heals_strain(moment) { ritual::withdraw(scene, id) } else { Ok(()) }
+    }
+
+    fn overruled(scene: &mut Scene, me: Id) -> Result<()> {
+        harm::overruled(scene, me)
     }
 
     fn pass_shared(scene: &mut Scene, moment: &Moment) -> Result<()> {

@@ -76,12 +76,15 @@ impl fmt::Display for Colour {
     }
 }
 
+pub(super) fn check_colour(scene: &mut Scene, colour: Colour, harmful: bool) -> Result<()> {
+    scene
+        .forbid(harmful && colour == Colour::White, || "harmful magick is never white; make it black or neutral".into())
+}
+
 /// Checks that a spell of this colour may begin, and pays for it. False if paying fells the caster.
 pub(super) fn pay(scene: &mut Scene, me: Id, colour: Colour, harmful: bool) -> Result<bool> {
     harm::check_standing(scene, me)?;
-    scene.forbid(harmful && colour == Colour::White, || {
-        "harmful magick is never white; make it black or neutral".into()
-    })?;
+    check_colour(scene, colour, harmful)?;
     let (name, caster) = (scene.name(me), scene.sheet::<Sorcery>(me)?);
     let Some(strain) = price(scene, caster.path, colour) else { return Ok(true) };
     let why = match caster.path {

@@ -159,6 +159,8 @@ pub(super) fn draw(scene: &Scene, me: Id, caster: &Caster) -> Vec<Widget> {
             ritual::entries(&pack, &caster.designs, false).into_iter().chain([designer]),
         ));
         widgets.push(Widget::list("Ready rituals", ritual::entries(&pack, &pack.rituals, true)));
+    } else {
+        widgets.push(Widget::text("No High Magick"));
     }
     let characteristics =
         [Characteristic::Brawn, Characteristic::Agility, Characteristic::Cunning, Characteristic::Presence]

@@ -9,6 +9,7 @@ use spellwright_kit::{
 use super::{
     cast::{LastCheck, Performance},
     charts::{Design, Priced},
+    check_not_helping,
     circle::{Circle, Lender, Split},
     effects,
 };
@@ -164,6 +165,7 @@ fn keep(scene: &mut Scene, me: Id, name: &str, design: Design) -> Result<()> {
     }
     let priced = design.price(&pack)?;
     check_allowed(scene, &priced)?;
+    path::check_colour(scene, priced.colour(), priced.is_harmful())?;
     priced.arithmetic().into_iter().for_each(|line| scene.say(line));
     scene.say(format!("{} keeps the design of {name}.", scene.name(me)));
     caster.designs.insert(name.into(), design);
@@ -195,6 +197,7 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     let (priced, targets) = (design.price(&pack)?, named(scene, filled, "target")?);
     let (difficulty, complexity, colour, most) =
         (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
+    check_not_helping(scene, me)?;
     scene.forbid(!caster.high_magick, || format!("{leader} has not learned High Magick; buy it with `learn`"))?;
     scene.forbid(caster.magic_rating < pack.least_magic_rating.get(), || {
         format!("High Magick needs Magic Rating {}; raise {leader}'s first", pack.least_magic_rating)

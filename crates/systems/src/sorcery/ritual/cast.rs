@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Means, Rolled, Tally, Who};
 use spellwright_kit::{
-    Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Result, Scene, Screened, Tone, Turn, Widget, words,
+    Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Moment, Result, Scene, Screened, Tone, Turn, Widget, words,
 };
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
     circle::{Circle, Split},
     effects,
     machine::{Choice, Edge, Fact, Pauses, Reading, Rite, Ritual, Setup},
+    outside::from_within,
 };
 use crate::sorcery::{
     Sorcery,
@@ -56,9 +57,7 @@ impl Performance {
         for &(id, strain) in shares.iter().filter(|(_, strain)| *strain > 0) {
             Harm::Strain.deal(scene, id, strain)?;
             if id != me && Caster::of(scene, id).is_down() {
-                self.circle.leave(id);
-                self.last.mattered = true;
-                scene.say(Line::new(Tone::Bad, format!("{} drops out of the ritual.", scene.name(id))));
+                self.drop_out(scene, id);
             }
         }
         self.last.shares = shares;
@@ -73,6 +72,41 @@ impl Performance {
             scene.say(format!("The GM takes {} in blood.", words::all(&causes)));
         }
         Harm::Wounds.deal(scene, me, for_threats + for_despairs)
+    }
+
+    fn record(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
+        match fact {
+            Fact::Checked(Reading { advantages, despairs, triumph, .. }) => {
+                self.checks += 1;
+                let (threats, despairs) = (i32::from(-advantages).max(0), i32::from(despairs));
+                self.last = LastCheck { threats, despairs, shares: Vec::new(), mattered: triumph || despairs > 0 };
+                self.drop_the_absent(scene);
+            }
+            Fact::Wounded { for_threats, for_despairs } => self.wound(scene, me, for_threats, for_despairs)?,
+            Fact::Charged { advantages, boosts, strain } => {
+                scene.say(self.charge_line(scene, me, advantages, boosts, strain));
+                if self.interruption.take().is_some() {
+                    self.last.mattered = true;
+                    scene.say(Line::new(Tone::Bad, "The interruption is not fended off; the GM says what it does."));
+                }
+            }
+            Fact::Strain(strain) => self.land(scene, me, self.circle.shares(scene, me, strain))?,
+            Fact::Collapsed => {
+                scene.say(Line::new(Tone::Bad, format!("{} collapses after {}.", scene.name(me), self.so_far(scene))));
+            }
+            Fact::Completed => {
+                scene.say(Line::new(Tone::Good, format!("{} is complete after {}.", self.name, self.so_far(scene))));
+                effects::land(scene, me, self)?;
+            }
+            Fact::Abandoned { progress } => {
+                let text = format!(
+                    "{} is left at {progress} of {}. What it has cost stays spent.",
+                    self.name, self.complexity
+                );
+                scene.say(Line::new(Tone::Mixed, text));
+            }
+        }
+        Ok(())
     }
 
     /// The targets whose wards would count.
@@ -173,34 +207,7 @@ impl Cast for Performance {
     }
 
     fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
-        match fact {
-            Fact::Checked(Reading { advantages, despairs, triumph, .. }) => {
-                self.checks += 1;
-                let (threats, despairs) = (i32::from(-advantages).max(0), i32::from(despairs));
-                self.last = LastCheck { threats, despairs, shares: Vec::new(), mattered: triumph || despairs > 0 };
-            }
-            Fact::Wounded { for_threats, for_despairs } => self.wound(scene, me, for_threats, for_despairs)?,
-            Fact::Charged { advantages, boosts, strain } => {
-                scene.say(self.charge_line(scene, me, advantages, boosts, strain));
-                if self.interruption.take().is_some() {
-                    self.last.mattered = true;
-                    scene.say(Line::new(Tone::Bad, "The interruption is not fended off; the GM says what it does."));
-                }
-            }
-            Fact::Strain(strain) => self.land(scene, me, self.circle.shares(scene, me, strain))?,
-            Fact::Collapsed => {
-                scene.say(Line::new(Tone::Bad, format!("{} collapses after {}.", scene.name(me), self.so_far(scene))));
-            }
-            Fact::Completed => {
-                scene.say(Line::new(Tone::Good, format!("{} is complete after {}.", self.name, self.so_far(scene))));
-                effects::land(scene, me, self)?;
-            }
-            Fact::Abandoned { progress } => {
-                let text = format!("{} is left at {progress} of {}. The strain stays.", self.name, self.complexity);
-                scene.say(Line::new(Tone::Mixed, text));
-            }
-        }
-        Ok(())
+        from_within(scene, me, |scene| self.record(scene, me, fact))
     }
 
     fn events(&self, at: At<'_, Self>) -> Vec<Form> {
@@ -208,7 +215,11 @@ impl Cast for Performance {
     }
 
     fn event(&mut self, scene: &mut Scene, me: Id, rite: Rite, id: &str, filled: &Filled) -> Result<Turn<Self>> {
-        self.happen(scene, me, rite, id, filled)
+        from_within(scene, me, |scene| self.happen(scene, me, rite, id, filled))
+    }
+
+    fn pass(&mut self, scene: &mut Scene, me: Id, rite: Rite, moment: &Moment) -> Result<Turn<Self>> {
+        Ok(self.meet(scene, me, rite, moment))
     }
 
     fn goals(&self, scene: &Scene) -> Goals {

@@ -25,6 +25,8 @@ const SOAKED: &str = "strike_soaked";
 const INJURY: &str = "strike_injury";
 const RESIST: &str = "strike_resist";
 const RESIST_WITH_WILL: &str = "strike_resist_with_will";
+/// Its bearer only keeps the count.
+const ON_OTHERS: &str = "strike_on_others";
 
 impl Working {
     /// The amounts that mean something only while it lasts.
@@ -80,13 +82,26 @@ pub(super) fn land(scene: &mut Scene, me: Id, cast: &Performance) -> Result<()> 
         scene.say(priced.does());
     }
     let targets: Vec<Id> = cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect();
-    // Its targets have no sheets, so the leader lists it, without its marks, for the clock to end.
     if let Some(until) = priced.duration.1.lasts.filter(|_| targets.is_empty()) {
-        let effect = Effect::new(format!("{} (on others)", cast.name), priced.does(), until);
-        scene.say(format!("It lasts {until}."));
-        scene.character_mut(me)?.effects.push(effect);
+        return list_on_leader(scene, me, cast, &priced, until);
     }
     targets.into_iter().try_for_each(|id| land_on(scene, id, cast, &priced))
+}
+
+/// Its targets have no sheets, so the leader lists it, without its harm or its dice, for the clock to end.
+fn list_on_leader(scene: &mut Scene, me: Id, cast: &Performance, priced: &Priced<'_>, until: Until) -> Result<()> {
+    let listed = Effect::new(format!("{} (on others)", cast.name), priced.does(), until);
+    scene.say(format!("It lasts {until}."));
+    for (_, working) in priced.effects.iter().filter(|(_, working)| working.strikes.get() > 0) {
+        let mut count = listed.clone().marking(STRIKES, working.strikes.get()).marking(ON_OTHERS, 1);
+        count_down(&mut count, 0);
+        scene.say(format!("With no target's sheet to lie on, it is counted on {}'s: {}.", scene.name(me), count.note));
+        scene.character_mut(me)?.effects.push(count);
+    }
+    if priced.effects.is_empty() || priced.effects.iter().any(|(_, working)| working.stays()) {
+        scene.character_mut(me)?.effects.push(listed);
+    }
+    Ok(())
 }
 
 fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -> Result<()> {
@@ -97,7 +112,7 @@ fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -
         mend(scene, id, working)?;
         let curse = working.curse(&cast.name, lasts.unwrap_or(Until::Ended));
         if working.strikes.get() > 0 && lasts.is_some() {
-            scene.say(Line::new(Tone::Bad, format!("{} lies on {name}: {}.", cast.name, curse.note)));
+            harm::say_landed(scene, id, Line::new(Tone::Bad, format!("{} lies on {name}: {}.", cast.name, curse.note)));
             scene.character_mut(id)?.effects.push(tainted(curse));
         } else {
             (0..strikes_left(&curse)).try_for_each(|_| hurt(scene, id, &curse))?;
@@ -110,12 +125,20 @@ fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -
     for (mark, amount) in lasting.iter().flat_map(|working| working.lasting_marks()) {
         *effect.marks.entry(mark.into()).or_default() += amount;
     }
-    scene.say(format!("{name} is under {} {until}.", cast.name));
-    // Casting it again renews it, and does not double it.
-    let effects = &mut scene.character_mut(id)?.effects;
-    effects.retain(|earlier| earlier.name != cast.name || strikes_left(earlier) > 0);
-    effects.push(tainted(effect));
+    harm::say_landed(scene, id, format!("{name} is under {} {until}.", cast.name));
+    let (effect, effects) = (tainted(effect), &mut scene.character_mut(id)?.effects);
+    effects.retain(|earlier| !renews(&effect, earlier));
+    effects.push(effect);
     Ok(())
+}
+
+/// Whether a casting does all that an earlier one did, for at least as long.
+fn renews(effect: &Effect, earlier: &Effect) -> bool {
+    let outlasts = match (effect.until, earlier.until) {
+        (Until::Rounds(new), Until::Rounds(old)) | (Until::Days(new), Until::Days(old)) => new >= old,
+        (new, old) => new == old,
+    };
+    outlasts && (&effect.name, &effect.note, &effect.marks) == (&earlier.name, &earlier.note, &earlier.marks)
 }
 
 fn mend(scene: &mut Scene, id: Id, working: &Working) -> Result<()> {
@@ -155,6 +178,10 @@ fn hurt(scene: &mut Scene, id: Id, curse: &Effect) -> Result<()> {
 
 fn strike(scene: &mut Scene, id: Id, curse: &Effect, left: i32) -> Result<()> {
     let more = if left == 0 { "for the last time".into() } else { format!("with {left} more to come") };
+    if curse.marks.contains_key(ON_OTHERS) {
+        scene.say_about(id, format!("{} strikes, {more}. The GM deals its harm.", curse.name));
+        return Ok(());
+    }
     scene.say_about(id, Line::new(Tone::Bad, format!("{} strikes {}, {more}.", curse.name, scene.name(id))));
     hurt(scene, id, curse)
 }

@@ -30,7 +30,7 @@ impl Performance {
                 Step::Check(edge) | Step::Between(edge) => {
                     self.circle_forms(at, edge).into_iter().chain(self.gm_forms(at, edge)).collect()
                 }
-                Step::Spend { advantages } => {
+                Step::Spend { advantages } | Step::Fend { advantages } => {
                     let cost = self.interruption.filter(|cost| *cost <= advantages.into());
                     let help = |cost: i32| format!("Costs {}.", words::count(cost, "advantage", "advantages"));
                     Vec::from_iter(cost.map(|cost| {

@@ -81,6 +81,10 @@ pub(super) enum Step {
     Spend {
         advantages: i16,
     },
+    /// The check has completed the ritual, and its advantages could still fend off an interruption.
+    Fend {
+        advantages: i16,
+    },
     Split {
         strain: u16,
         boosts: u8,
@@ -117,6 +121,8 @@ pub(in crate::sorcery) enum Choice {
     /// Wounds for threats, and wounds for Despairs.
     Wounds(u8, u8),
     StandingSplit,
+    /// Leaves an interruption to do its worst.
+    LetIt,
     // The rest arrive as events, and are never searched.
     OwnSplit {
         fells_leader: bool,
@@ -202,6 +208,11 @@ impl Ritual {
         i32::from(rite.progress) >= self.complexity
     }
 
+    #[inline]
+    fn can_fend_off(&self, advantages: i32) -> bool {
+        self.pauses.interruption.is_some_and(|cost| advantages >= cost)
+    }
+
     /// From the Boost dice that spare advantages buy anyway, to the most that all of them can.
     #[inline]
     fn boosts_on_offer(&self, advantages: i32) -> RangeInclusive<i32> {
@@ -215,11 +226,17 @@ impl Ritual {
 
     #[inline(always)]
     fn spend(&self, rite: Rite, advantages: i32, watch: &mut impl Watch<Outcome, Fact>) -> Rite {
-        if advantages <= 0 || self.is_complete(rite) {
+        if advantages <= 0 {
             return self.charge(rite, advantages, 0, watch);
         }
+        if self.is_complete(rite) {
+            return match self.can_fend_off(advantages) {
+                true => Rite { step: Step::Fend { advantages: advantages as i16 }, ..rite },
+                false => self.charge(rite, advantages, 0, watch),
+            };
+        }
         let boosts = self.boosts_on_offer(advantages);
-        if boosts.start() < boosts.end() || self.pauses.interruption.is_some_and(|cost| advantages >= cost) {
+        if boosts.start() < boosts.end() || self.can_fend_off(advantages) {
             return Rite { step: Step::Spend { advantages: advantages as i16 }, ..rite };
         }
         self.charge(rite, advantages, *boosts.start(), watch)
@@ -288,7 +305,7 @@ impl Machine for Ritual {
         match rite.step {
             Step::Check(edge) => Next::Roll(edge),
             Step::Weigh { .. } => Next::Decide(Who::Gm),
-            Step::Spend { .. } | Step::Split { .. } | Step::Between(_) => Next::Decide(Who::Player),
+            Step::Spend { .. } | Step::Fend { .. } | Step::Split { .. } | Step::Between(_) => Next::Decide(Who::Player),
             Step::Over => Next::Done,
         }
     }
@@ -333,6 +350,7 @@ impl Machine for Ritual {
             Step::Spend { advantages } => {
                 self.boosts_on_offer(advantages.into()).for_each(|boosts| offer(Choice::Boosts(boosts as u8)));
             }
+            Step::Fend { .. } => offer(Choice::LetIt),
             Step::Split { .. } => offer(Choice::StandingSplit),
             Step::Between(_) => [Choice::GoOn, Choice::Abandon].into_iter().for_each(offer),
             Step::Check(_) | Step::Over => {}
@@ -344,6 +362,7 @@ impl Machine for Ritual {
         match rite.step {
             Step::Weigh { .. } => Choice::Wounds(0, 0),
             Step::Spend { advantages } => Choice::Boosts(*self.boosts_on_offer(advantages.into()).start() as u8),
+            Step::Fend { .. } => Choice::LetIt,
             Step::Split { .. } => Choice::StandingSplit,
             Step::Check(_) | Step::Between(_) | Step::Over => Choice::GoOn,
         }
@@ -363,6 +382,10 @@ impl Machine for Ritual {
             (Step::Spend { advantages }, Choice::FendOff) => {
                 let advantages = advantages - self.pauses.interruption.unwrap_or(0) as i16;
                 Rite { step: Step::Spend { advantages }, ..rite }
+            }
+            (Step::Fend { advantages }, Choice::FendOff | Choice::LetIt) => {
+                let cost = self.pauses.interruption.filter(|_| choice == Choice::FendOff).unwrap_or(0);
+                self.charge(rite, i32::from(advantages) - cost, 0, watch)
             }
             (Step::Weigh { advantages, .. }, Choice::Wounds(threats, despairs)) => {
                 self.wound(rite, advantages.into(), (threats, despairs), watch)

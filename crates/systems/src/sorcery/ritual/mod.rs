@@ -8,6 +8,7 @@ mod effects;
 mod events;
 pub(super) mod lists;
 mod machine;
+mod outside;
 mod telling;
 
 pub(super) use self::{
@@ -16,4 +17,5 @@ pub(super) use self::{
     charts::{Design, Duration, Range, Targets, Working, check_charts},
     effects::land_remaining_strikes,
     machine::{Outcome, Ritual, Setup},
+    outside::{check_not_helping, withdraw},
 };

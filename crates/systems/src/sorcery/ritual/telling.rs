@@ -17,6 +17,9 @@ use crate::sorcery::{
 
 type Now<'a> = At<'a, Performance>;
 
+/// A chance too small to be worth the words.
+const NEGLIGIBLE: f64 = 1e-9;
+
 fn boost_dice(boosts: i32) -> String {
     if boosts == 0 { "no Boost die".into() } else { words::count(boosts, "Boost die", "Boost dice") }
 }
@@ -50,6 +53,12 @@ impl Performance {
                 .waits(self.interruption.is_some())
                 .routine(calm)
             }
+            Step::Fend { advantages } => {
+                let (advantages, cost) =
+                    (words::count(advantages, "advantage", "advantages"), self.interruption.unwrap_or(0));
+                Ask::new(format!("{standing}, with {advantages} to spend. Fend off the interruption, for {cost}?"))
+                    .waits(true)
+            }
             Step::Weigh { .. } => Ask::new("Does the GM take any of this check in wounds?"),
             Step::Split { strain, .. } => {
                 // A player's machine may overrate a hidden helper's room, but nothing else pauses a standing split.
@@ -69,6 +78,10 @@ impl Performance {
                     boosts.into(),
                     format!("{}, and {strain} strain", words::capital(&boost_dice(boosts.into()))),
                 )
+            }
+            (Step::Fend { advantages }, _) => {
+                format!("Let the interruption go ahead, and take {} strain", at.machine.strain(advantages.into(), 0))
+                    .into()
             }
             (Step::Weigh { advantages, .. }, Choice::Wounds(for_threats, for_despairs)) => {
                 let threats = i32::from(for_threats) * at.scene.pack::<Sorcery>().threats_per_wound.get();
@@ -156,9 +169,24 @@ impl Performance {
         let time = at.scene.pack::<Sorcery>().time(self.difficulty, checks);
         let more = words::measure(Outcome::ALL[Outcome::Checks as usize], checks);
         let time = if checks > 0.0 { format!("{more} ({time}) and ") } else { String::new() };
-        // Best play abandons a forlorn ritual, which makes a slim chance none at all.
-        let complete = if complete == 0.0 { "little or no chance".into() } else { words::percent(complete) };
-        let collapsed = words::percent(collapsed);
-        format!("{complete} to finish; {collapsed} to collapse; on average {time}{} strain", words::figure(strain))
+        let ends = [
+            // Best play abandons a forlorn ritual, which makes a slim chance none at all.
+            Some(if complete == 0.0 {
+                "little or no chance to finish".into()
+            } else {
+                format!("{} to finish", words::percent(complete))
+            }),
+            (collapsed >= NEGLIGIBLE).then(|| format!("{} to collapse", words::percent(collapsed))),
+            giving_up(complete, collapsed),
+        ];
+        let ends: Vec<String> = ends.into_iter().flatten().collect();
+        format!("{}; on average {time}{} strain", ends.join("; "), words::figure(strain))
     }
+}
+
+/// How often best play abandons later. One check can both finish and fell, so what is left over is a floor.
+fn giving_up(complete: f64, collapsed: f64) -> Option<String> {
+    let (left, overlap) = (1.0 - complete - collapsed, complete.min(collapsed));
+    let floor = if overlap < 0.005 { "" } else { "at least " };
+    (left >= 0.005).then(|| format!("{floor}{} to give up later", words::percent(left)))
 }

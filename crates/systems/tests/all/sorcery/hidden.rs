@@ -116,3 +116,16 @@ fn a_hurl_meets_forewarning_unseen() {
     });
     assert_eq!(bare, guarded);
 }
+
+#[test]
+fn players_hear_what_the_gms_sorcerer_lays_on_them() {
+    let mut evening = with_rook(&format!("{STRONG} | path=black | powers=Influence 3"));
+    for (line, heard) in [
+        ("Rook: street | spell=Sway | target=Ada | rolled=4s 5d | auto", "Ada is under Sway for 1 round."),
+        ("Rook: cast | spell=Evil Eye | target=Ada | auto", "Ada is under Evil Eye for the scene."),
+        ("Rook: cast | spell=Death Curse | target=Ada | auto", "Death Curse lies on Ada: 3 strikes to come."),
+    ] {
+        let overheard = evening.play(line).lines.into_iter().filter(|line| line.overheard);
+        assert_eq!(overheard.map(|line| line.text).collect::<Vec<_>>(), [heard]);
+    }
+}

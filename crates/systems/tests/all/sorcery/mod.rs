@@ -1,3 +1,4 @@
+mod circle;
 mod dice;
 mod evening;
 mod hidden;

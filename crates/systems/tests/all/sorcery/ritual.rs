@@ -300,3 +300,79 @@ fn the_prompt_says_what_is_at_stake() {
     let advice = evening.scene(Who::Player).advice(evening.id("Bo"), None, &Budget::default()).unwrap().unwrap();
     assert!(advice.options[0].outlook.starts_with("little or no chance to finish") && advice.options[1].best);
 }
+
+#[test]
+fn a_short_casting_neither_ends_nor_doubles_a_long_one() {
+    let mut evening = coven(rules());
+    for duration in ["week", "moments", "moments"] {
+        evening.play(&format!("Ada: design | effects=ward | duration={duration} | target=Bo"));
+        evening.play("Ada: event progress | successes=99");
+    }
+    assert_eq!(sheet(&evening, "Bo").matches("Ritual of ward").count(), 2);
+    evening.play("Cy: cast | spell=Death Curse | target=Bo");
+    assert_eq!(next_pool(&evening, "Cy"), "3y1g3p1k");
+    evening.play("clock | span=scene");
+    assert_eq!(next_pool(&evening, "Cy"), "3y1g3p1k");
+}
+
+#[test]
+fn the_check_that_completes_a_ritual_can_fend_off_an_interruption() {
+    // Average costs 2 strain, and fending off takes 2 of the 3 advantages.
+    for (answer, strain, heard) in [("event fend-off", 1, "fends off"), ("choose let-it", 0, "not fended off")] {
+        let mut evening = coven(rules());
+        evening.play("Ada: design | difficulty=average | complexity=5");
+        evening.play("Ada: event interrupt");
+        evening.play("Ada: roll! | rolled=5s3a");
+        let done = evening.play(&format!("Ada: {answer}"));
+        assert_eq!((done.finished[0].measures["complete"], done.finished[0].measures["strain"]), (1, strain));
+        assert!(said(&done).contains(heard));
+    }
+}
+
+#[test]
+fn a_table_that_waits_lets_the_gm_trade_the_last_checks_threats() {
+    let mut evening = coven(rules());
+    evening.play("Ada: hurt | strain=10");
+    evening.play("settings | wait_for_gm");
+    evening.play("Ada: cast | spell=Chalk Prison | rolled=1s3t");
+    says(&mut evening, "Ada: choose wounds-1-0", "Ada takes 3 strain (13 of 14)");
+}
+
+#[test]
+fn a_curse_on_nobodys_sheet_keeps_its_count_and_spares_its_leader() {
+    let mut evening = coven(rules());
+    evening.play("Ada: cast | spell=Death Curse");
+    evening.play("Ada: event progress | successes=27");
+    says(&mut evening, "Ada: strike", "with 2 more to come");
+    assert!(sheet(&evening, "Ada").contains("2 strikes to come"));
+    assert_eq!(said(&evening.play("clock | span=night")).matches("The GM deals its harm").count(), 2);
+    assert!(!sheet(&evening, "Ada").contains("Critical injury 1") && !evening.transcript().contains("suffers"));
+}
+
+#[test]
+fn advice_says_when_it_supposes_giving_up_later() {
+    let mut evening = coven(rules());
+    let sure = preview(&evening, Who::Player, "Ada: design | difficulty=simple | complexity=2").forecast.unwrap();
+    assert!(sure.summary.starts_with("100% to finish; on average"), "{}", sure.summary);
+    evening.play("Ada: cast | spell=Death Curse | rolled=2s");
+    let (scene, me) = (evening.scene(Who::Player), evening.id("Ada"));
+    let go_on = scene.advice(me, None, &Budget::default()).unwrap().unwrap().options.remove(0);
+    // Whatever neither finishes nor collapses is abandoned.
+    let rest = spellwright_kit::words::percent(1.0 - go_on.figures[0].mean - go_on.figures[3].mean);
+    assert!(go_on.outlook.contains(&format!("; {rest} to give up later")), "{}", go_on.outlook);
+    assert!(!scene.forecast(me, &Budget::default()).unwrap().unwrap().summary.contains("give up"));
+}
+
+#[test]
+fn a_design_that_could_never_be_cast_is_not_kept() {
+    refuses(&mut coven(rules()), "Ada: keep | name=Foo | effects=scourge | colour=white", "never white");
+}
+
+#[test]
+fn the_gm_changes_powers_and_high_magick_by_editing() {
+    let mut evening = coven(rules());
+    evening.play("Ada: edit | powers=Move 2");
+    refuses(&mut evening, "Ada: set | what=powers Move 2 | to=99", "cannot be `powers Move 2`");
+    refuses(&mut evening, "Ada: set | what=powers | to=99", "`edit`");
+    says(&mut evening, "Ada: edit | high_magick=no", "No High Magick");
+}
