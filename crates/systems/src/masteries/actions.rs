@@ -1,23 +1,21 @@
 //! What a caster does: casting, levelling, and keeping ingredients and artifacts.
 
-use spellwright_kit::{Action, Field, Filled, Form, Id, Line, Pick, Result, Scene, Tone, limits, names, refuse, words};
+use spellwright_kit::{Action, Field, Filled, Form, Id, Line, Pick, Result, Scene, Tone, limits, names, words};
 
 use super::{
     Masteries,
     cast::{SoFar, Spell, synergy_field},
-    caster::{Artifact, Caster, ingredients},
-    pack::{MOST_RUNGS, Pack},
+    caster::{Caster, ingredients},
+    pack::Pack,
     sheet::{check_level, mastery_pick},
     spending::{Kind, Purse},
-    table::{Lasts, steps},
+    table::Lasts,
 };
 
 pub(super) fn all() -> Vec<Action> {
     vec![
         Action::cast("cast", cast_form, cast),
         Action::new("gather", |_, _| Ok(gather_form()), gather),
-        Action::new("add-artifact", |_, _| Ok(add_artifact_form()), add_artifact),
-        Action::new("drop-artifact", drop_artifact_form, drop_artifact),
         Action::new("level-up", level_up_form, level_up),
         Action::new("learn", learn_form, |scene, me, filled| learn(scene, me, filled.text("mastery"))),
     ]
@@ -57,6 +55,7 @@ fn cast(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Spell> {
     let targets = targets(scene, filled.text("targets"));
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(&targets)) };
     scene.say(format!("{name} casts {spell}{on}: {}, through {mastery} (table: {}).", kind.name(), table.source));
+    pack.missing_class(&caster.class).into_iter().for_each(|warning| scene.say(Line::new(Tone::Mixed, warning)));
     if let Some(near) = names::nearest(spell, caster.barred.iter().map(String::as_str)).filter(|_| !caster.bars(spell))
     {
         scene.say(Line::new(Tone::Mixed, format!("{near} is barred; the Referee judges whether this is a copy.")));
@@ -91,49 +90,6 @@ fn gather(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     let what = filled.maybe_text("what").map(|what| format!(" ({what})")).unwrap_or_default();
     scene.say(format!("{} gathers {}{what}, and has {held}.", scene.name(me), ingredients(count)));
     Ok(())
-}
-
-fn add_artifact_form() -> Form {
-    let fields = [
-        Field::text("name", "Name"),
-        Field::number("steps", "Steps that it raises the die", 1, MOST_RUNGS).default(1),
-        Field::hinted("trigger", "Recharges on", ["sunrise", "blood", "death", "storm"]).default("sunrise"),
-    ];
-    Form::new("Add an artifact", fields)
-}
-
-fn add_artifact(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
-    let (name, trigger) = (filled.text("name").into(), filled.text("trigger").into());
-    receive(scene, me, Artifact { name, steps: filled.number("steps"), trigger, charged: true })
-}
-
-fn receive(scene: &mut Scene, me: Id, artifact: Artifact) -> Result<()> {
-    let (mut caster, name) = (scene.sheet::<Masteries>(me)?, scene.name(me));
-    if caster.artifacts.iter().any(|held| names::same(&held.name, &artifact.name)) {
-        refuse!("{name} already has an artifact called {}; give this one another name", artifact.name);
-    }
-    let Artifact { name: called, trigger, .. } = &artifact;
-    scene.say_about(me, format!("{name} gains {called}: {}, recharged by {trigger}.", steps(artifact.steps)));
-    caster.artifacts.push(artifact);
-    scene.put::<Masteries>(me, &caster)
-}
-
-fn drop_artifact_form(scene: &Scene, me: Id) -> Result<Form> {
-    let held: Vec<String> = scene.sheet::<Masteries>(me)?.artifacts.into_iter().map(|artifact| artifact.name).collect();
-    let casters = scene.table.present().filter(|(id, _)| *id != me && scene.maybe_sheet::<Masteries>(*id).is_some());
-    let to = casters.filter(|(_, other)| !other.hidden).map(|(_, other)| &other.name);
-    let fields = [Field::choice("artifact", "Artifact", &held), Field::choice("to", "Hand it to", to).optional()];
-    Ok(Form::new("Part with an artifact", fields).when(!held.is_empty()))
-}
-
-fn drop_artifact(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
-    let name = filled.text("artifact");
-    let gone = scene.edit::<Masteries, _>(me, |caster| caster.artifacts.extract_if(.., |it| it.name == name).next())?;
-    scene.say(format!("{} parts with {name}.", scene.name(me)));
-    match (gone, filled.maybe_text("to")) {
-        (Some(artifact), Some(to)) => receive(scene, scene.table.find(to)?, artifact),
-        _ => Ok(()),
-    }
 }
 
 fn new_mastery_field(pack: &Pack, caster: &Caster) -> Field {

@@ -9,7 +9,8 @@ use spellwright_kit::{
 
 use super::{
     Masteries,
-    caster::{Artifact, Caster, ingredients, luck_dice, move_die, raise},
+    artifacts::Artifact,
+    caster::{Caster, die_line, ingredients, luck_dice, move_die, raise},
     die::{MagicDie, Rung},
     disaster,
     machine::{Choice, Fact},
@@ -38,8 +39,9 @@ pub(super) struct SoFar {
     pub(super) rolls: Rung,
     pub(super) steps: Vec<(String, i32)>,
     pub(super) spending: bool,
-    /// Lines about the sheet that read best once the spell is over.
-    afterwards: Vec<Line>,
+    /// The row taken, and the die before and after it, whose news reads best once the spell is over.
+    row: Option<usize>,
+    moved: Option<(MagicDie, MagicDie)>,
     disaster: bool,
     /// Artifacts that the player has picked by name, as places among the charged ones.
     #[serde(skip)]
@@ -73,7 +75,7 @@ impl Spell {
     }
 
     fn take_row(&mut self, scene: &mut Scene, me: Id, place: usize, rolls: Rung, die: MagicDie) -> Result<()> {
-        let (pack, name) = (scene.pack::<Masteries>(), scene.name(me));
+        let pack = scene.pack::<Masteries>();
         let row = &pack.mastery(&self.mastery)?.1.rows[place];
         let costs = row.bar || row.disaster || row.price || row.deplete.get() + row.shrink.get() > 0;
         let tone = match (row.works, costs || row.steps.get() < 0) {
@@ -83,7 +85,7 @@ impl Spell {
         };
         scene.say(Line::new(tone, format!("{} {}: {}.", self.mastery, row.faces(), row.describe())));
 
-        let (spent, stored) = scene.edit::<Masteries, _>(me, |caster| {
+        let (spent, was) = scene.edit::<Masteries, _>(me, |caster| {
             let spent = if row.works { std::mem::take(&mut caster.boon) } else { 0 };
             raise(&mut caster.boon, row.boon.get());
             raise(&mut caster.prices_owed, row.price.into());
@@ -91,21 +93,15 @@ impl Spell {
             if row.bar {
                 caster.bar(&self.name);
             }
-            (spent, caster.boon)
+            (spent, caster.die(&pack))
         })?;
-        let mut afterwards = Vec::new();
+        let mut moved = None;
         match move_die(scene, me, |_| die)? {
             Some(line) if row.deplete.get() > 0 => scene.say(line),
-            line => afterwards.extend(line),
+            _ => moved = Some((was, die)),
         }
-        let notes = [
-            (row.boon.get() > 0, Tone::Good, format!("{name} holds a boon of {} for the next roll.", steps(stored))),
-            (row.bar, Tone::Bad, format!("{name} can never cast {} again.", self.name)),
-            (row.price, Tone::Mixed, format!("{name} owes a price, for the Referee to name.")),
-        ];
-        afterwards.extend(notes.into_iter().filter(|(due, ..)| *due).map(|(_, tone, text)| Line::new(tone, text)));
         let steps = vec![("the row".into(), row.steps.get()), ("the boon".into(), spent)];
-        self.so_far = SoFar { rolls, steps, afterwards, disaster: row.disaster, ..SoFar::default() };
+        self.so_far = SoFar { rolls, steps, row: Some(place), moved, disaster: row.disaster, ..SoFar::default() };
         self.purse.lasts = row.lasts;
         Ok(())
     }
@@ -126,9 +122,24 @@ impl Spell {
         Ok(())
     }
 
+    fn tell_afterwards(&self, scene: &mut Scene, me: Id) -> Result<()> {
+        let (pack, name, boon) = (scene.pack::<Masteries>(), scene.name(me), scene.sheet::<Masteries>(me)?.boon);
+        let rows = &pack.mastery(&self.mastery)?.1.rows;
+        let Some(row) = self.so_far.row.and_then(|place| rows.get(place)) else { return Ok(()) };
+        let moved = self.so_far.moved.and_then(|(was, die)| die_line(&pack, &name, was, die));
+        let notes = [
+            (row.boon.get() > 0, Tone::Good, format!("{name} holds a boon of {} for the next roll.", steps(boon))),
+            (row.bar, Tone::Bad, format!("{name} can never cast {} again.", self.name)),
+            (row.price, Tone::Mixed, format!("{name} owes a price, for the Referee to name.")),
+        ];
+        let notes = notes.into_iter().filter(|(due, ..)| *due).map(|(_, tone, text)| Line::new(tone, text));
+        moved.into_iter().chain(notes).for_each(|line| scene.say(line));
+        Ok(())
+    }
+
     /// A table that waits for its GM leaves the disaster for them to roll, in the open or in secret.
     fn end(&mut self, scene: &mut Scene, me: Id) -> Result<()> {
-        self.so_far.afterwards.drain(..).for_each(|line| scene.say(line));
+        self.tell_afterwards(scene, me)?;
         if !self.so_far.disaster {
             return Ok(());
         }
@@ -257,7 +268,7 @@ impl Cast for Spell {
                 Choice::AddPoints((filled.number("points") - self.purse.points) as i16)
             }
             "spend" => {
-                self.purse.spend(scene, me, &self.name, &self.purse.read(filled))?;
+                self.purse.spend(scene, me, &self.name, &self.purse.read(filled)?)?;
                 Choice::Spent
             }
             "drain" => {

@@ -5,6 +5,7 @@ use spellwright_kit::{Id, Line, Moment, Result, Scene, Tone, limits, names, refu
 
 use super::{
     Masteries,
+    artifacts::Artifact,
     die::{MagicDie, Rung},
     pack::{MOST_LEVELS, MOST_RUNGS, MOST_SIDES, Pack},
     table::steps,
@@ -32,15 +33,6 @@ pub struct Caster {
     pub(super) prices_owed: i32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Artifact {
-    pub(super) name: String,
-    pub(super) steps: i32,
-    pub(super) trigger: String,
-    pub(super) charged: bool,
-}
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Luck {
@@ -63,16 +55,6 @@ pub(super) fn raise(count: &mut i32, by: i32) {
 /// Spells are the same whatever their case and spacing.
 pub(super) fn same_spell(one: &str, other: &str) -> bool {
     names::fold(one).replace(' ', "") == names::fold(other).replace(' ', "")
-}
-
-/// A sheet's `storms` is waiting for `a storm`.
-fn same_trigger(one: &str, other: &str) -> bool {
-    let bare = |trigger: &str| {
-        let folded = names::fold(trigger);
-        let noun = ["a ", "an ", "the "].iter().find_map(|article| folded.strip_prefix(article)).unwrap_or(&folded);
-        noun.trim_end_matches('s').to_owned()
-    };
-    bare(one) == bare(other)
 }
 
 impl Caster {
@@ -142,10 +124,14 @@ impl Caster {
 
 /// Moves a caster's die, and words the change if there is one.
 pub(super) fn move_die(scene: &mut Scene, me: Id, change: impl FnOnce(MagicDie) -> MagicDie) -> Result<Option<Line>> {
-    let (pack, name) = (scene.pack::<Masteries>(), scene.name(me));
+    let pack = scene.pack::<Masteries>();
     let was = scene.sheet::<Masteries>(me)?.die(&pack);
     let die = change(was);
     scene.edit::<Masteries, _>(me, |caster| caster.set_die(&pack, die))?;
+    Ok(die_line(&pack, &scene.name(me), was, die))
+}
+
+pub(super) fn die_line(pack: &Pack, name: &str, was: MagicDie, die: MagicDie) -> Option<Line> {
     let (before, now) = (pack.die_name(was.now), pack.die_name(die.now));
     let full = (die.full != was.full).then(|| format!("{name}'s full die is now a {}.", pack.die_name(die.full)));
     let current = (die.now != was.now).then(|| match (was.is_deprived(), die.is_deprived()) {
@@ -154,7 +140,7 @@ pub(super) fn move_die(scene: &mut Scene, me: Id, change: impl FnOnce(MagicDie) 
         _ => format!("{name}'s Magic Die goes from {before} to {now}."),
     });
     let text = full.into_iter().chain(current).collect::<Vec<_>>().join(" ");
-    Ok((die != was).then(|| Line::new(if die.now > was.now { Tone::Good } else { Tone::Bad }, text)))
+    (die != was).then(|| Line::new(if die.now > was.now { Tone::Good } else { Tone::Bad }, text))
 }
 
 pub(super) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
@@ -178,14 +164,6 @@ pub(super) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
                 (left != dice).then(|| format!("{name} has {} again.", luck_dice(dice)).into()),
             ]
         }
-        Moment::Trigger(trigger) => scene.edit::<Masteries, _>(me, |caster| {
-            let waiting = |artifact: &&mut Artifact| !artifact.charged && same_trigger(&artifact.trigger, trigger);
-            let recharge = |artifact: &mut Artifact| {
-                artifact.charged = true;
-                Some(Line::new(Tone::Good, format!("{name}'s {} is charged again.", artifact.name)))
-            };
-            caster.artifacts.iter_mut().filter(waiting).map(recharge).collect()
-        })?,
         _ => Vec::new(),
     };
     lines.into_iter().flatten().for_each(|line| scene.say_about(me, line));

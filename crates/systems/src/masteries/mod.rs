@@ -1,6 +1,7 @@
 //! The Six Masteries: name any spell, roll on its mastery's table, and spend the Magic Die's points.
 
 mod actions;
+mod artifacts;
 mod cast;
 mod caster;
 mod die;
@@ -22,8 +23,8 @@ mod wording;
 
 use spellwright_engine::Budget;
 use spellwright_kit::{
-    Action, CastKind, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Question, Result, Rules, Scene, System,
-    Widget,
+    Action, CastKind, Field, Filled, Finding, Id, Info, Item, Mistake, Moment, Offer, Question, Result, Rules, Scene,
+    System, Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -88,7 +89,7 @@ impl System for Masteries {
     }
 
     fn actions() -> Vec<Action> {
-        actions::all().into_iter().chain(referee::all()).collect()
+        [actions::all(), artifacts::actions(), referee::all()].into_iter().flatten().collect()
     }
 
     fn casts() -> Vec<CastKind> {
@@ -106,6 +107,14 @@ impl System for Masteries {
 
     fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
         caster::pass(scene, me, moment)
+    }
+
+    fn pass_anyone(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
+        if let Moment::Trigger(trigger) = moment { artifacts::recharge(scene, id, trigger) } else { Ok(()) }
+    }
+
+    fn keeps(_: &Rules, item: &Item) -> Option<String> {
+        artifacts::why_kept(item)
     }
 
     fn questions() -> Vec<Question> {

@@ -95,6 +95,16 @@ impl Pack {
         self.classes.iter().find(|(known, _)| names::same(known, name)).map_or(&self.classes[0], |(_, class)| class)
     }
 
+    /// A warning, if a sheet's class is not the one that it plays as.
+    pub(super) fn missing_class(&self, name: &str) -> Option<String> {
+        let first =
+            self.classes.keys().next().filter(|_| !self.classes.keys().any(|known| names::same(known, name)))?;
+        let die = self.class(name).die;
+        Some(format!(
+            "These rules have no {name} class, so it plays as {first} (d{die}); edit the sheet to choose one."
+        ))
+    }
+
     pub(super) fn check(&self) -> Result<(), Mistake> {
         if !(1..=MOST_RUNGS as usize).contains(&self.ladder.len()) || !self.ladder.is_sorted_by(|a, b| a < b) {
             return Err(Mistake::new(["ladder"], format!("list 1 to {MOST_RUNGS} dice, each larger than the last")));

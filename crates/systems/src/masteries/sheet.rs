@@ -7,7 +7,8 @@ use spellwright_kit::{
 
 use super::{
     Masteries,
-    caster::{Artifact, Caster, Luck},
+    artifacts::Artifact,
+    caster::{Caster, Luck},
     pack::{Class, MOST_LEVELS, MOST_SIDES, Pack},
     table::{Mastery, steps},
 };
@@ -158,10 +159,7 @@ pub(super) fn draw(scene: &Scene, caster: &Caster) -> Vec<Widget> {
             Default::default(),
         ))
     });
-    let artifact = |artifact: &Artifact| {
-        let state = if artifact.charged { "charged; recharges on" } else { "empty until" };
-        Entry::new(&artifact.name, format!("{}, {state} {}", steps(artifact.steps), artifact.trigger))
-    };
+    let artifact = |artifact: &Artifact| Entry::new(&artifact.name, artifact.describe());
     let barred = |spell: &String| {
         gm_offering(Entry::new(spell, ""), Offer::now("Lift the bar", "lift-bar", input([("spell", spell)])))
     };
@@ -180,6 +178,7 @@ pub(super) fn draw(scene: &Scene, caster: &Caster) -> Vec<Widget> {
         Some(Widget::number("Level", caster.level)),
         Some(Widget::number("Ingredients", caster.ingredients)),
         Some(draw_die(&pack, caster)),
+        pack.missing_class(&caster.class).map(Widget::text),
         (left + dice > 0).then(|| Widget::track("Luck", left, dice, format!("d{sides}"))),
         list("Masteries", caster.masteries.iter().map(mastery).chain(to_learn).collect()),
         list(&words::capital(&pack.class(&caster.class).artifacts), caster.artifacts.iter().map(artifact).collect()),

@@ -1,7 +1,7 @@
 //! Spending a spell's points. Any split is checked here, and none is searched.
 
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Effect, Field, Filled, Form, Id, Line, Result, Scene, Tone, Until, words};
+use spellwright_kit::{Effect, Field, Filled, Form, Id, Line, Refusal, Result, Scene, Tone, Until, words};
 
 use super::{Masteries, pack::Costs, table::Lasts};
 
@@ -111,15 +111,22 @@ impl Purse {
         } else {
             (1..).zip(&self.targets).map(|(place, target)| amount(&format!("target_{place}"), target)).collect()
         };
-        Form::new(format!("Spend {}", points(self.points)), fields).help("Points left over are lost.")
+        let nothing = Field::flag("nothing", "Spend none of them").rare();
+        Form::new(format!("Spend {}", points(self.points)), fields.into_iter().chain([nothing]))
+            .help("Points left over are lost.")
     }
 
-    pub(super) fn read(&self, filled: &Filled) -> Spent {
+    pub(super) fn read(&self, filled: &Filled) -> Result<Spent> {
         let [turns, squares, extra_targets] = ["turns", "squares", "extra_targets"].map(|name| filled.number(name));
-        match self.kind {
-            Kind::Utility => Spent::Bought { turns, squares, extra_targets },
-            _ => Spent::Shares((1..=self.targets.len()).map(|at| filled.number(&format!("target_{at}"))).collect()),
-        }
+        let shares: Vec<i32> = (1..=self.targets.len()).map(|at| filled.number(&format!("target_{at}"))).collect();
+        let is_blank = turns + squares + extra_targets + shares.iter().sum::<i32>() == 0;
+        let why = match (is_blank, filled.flag("nothing")) {
+            (true, false) => format!("that would lose {}; say what to buy, or choose `nothing`", points(self.points)),
+            (false, true) => "that spends some points; leave `nothing` out".into(),
+            _ if self.kind == Kind::Utility => return Ok(Spent::Bought { turns, squares, extra_targets }),
+            _ => return Ok(Spent::Shares(shares)),
+        };
+        Err(Refusal::new(why).about("nothing"))
     }
 
     /// `3 targets, 2 squares, for 4 turns`, or `4 damage to Ogre and 3 to Wolf`.
@@ -158,7 +165,12 @@ impl Purse {
             format!("that costs {}, and {spell} has {}; spend fewer", points(cost), self.points)
         })?;
         let lost = if cost < self.points { format!(", with {} lost", points(self.points - cost)) } else { "".into() };
-        scene.say(Line::new(Tone::Good, format!("{spell}: {}{lost}.", self.describe(spent))));
+        let line = Line::new(Tone::Good, format!("{spell}: {}{lost}.", self.describe(spent)));
+        // Players hear what lands on one of theirs, whoever casts it.
+        match self.targets.iter().filter_map(|name| scene.table.find(name).ok()).find(|id| !scene.is_hidden(*id)) {
+            Some(target) => scene.say_about(target, line),
+            None => scene.say(line),
+        }
         if let Spent::Bought { turns, .. } = *spent {
             let until = self.lasts.free().map(|(until, _)| until).or((turns > 0).then_some(Until::Rounds(turns)));
             let note = if self.lasts == Lasts::Ever { self.describe(spent) } else { self.reach(spent) };

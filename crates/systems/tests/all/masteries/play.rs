@@ -281,3 +281,72 @@ fn random_play_breaks_nothing() {
         assert!(evening.wander(seed, 200) > 70);
     }
 }
+
+#[test]
+fn points_are_thrown_away_only_on_purpose() {
+    let mut evening = mage(rules(), "");
+    evening.play("Ila: cast | spell=Light | rolled=2 | rolled=7");
+    assert!(evening.refused("Ila: event spend").contains("would lose 7 points"));
+    assert!(evening.refused("Ila: event spend | turns=1 | nothing").contains("leave `nothing` out"));
+    assert!(
+        said(&evening.play("Ila: event spend | nothing | as-player")).contains("for an instant, with 7 points lost")
+    );
+}
+
+#[test]
+fn anyone_can_carry_an_artifact_and_bring_it_back() {
+    let mut evening = mage(rules(), "");
+    evening.play("new-common | name=Dee");
+    evening.play("Ila: add-artifact | name=Pin | steps=2 | trigger=a storm, at sea");
+    evening.play("Ila: set | what=Pin charged | to=no");
+    let empty = sheet(&evening)["artifacts"].clone();
+    for charged in [false, true] {
+        evening.play("Ila: drop-artifact | artifact=Pin | to=Dee");
+        assert!(evening.refused("Dee: use").contains("is an artifact"));
+        if charged {
+            assert!(said(&evening.play("announce | trigger=storm, at sea")).contains("Dee's Pin is charged again"));
+        }
+        evening.play("Dee: give | to=Ila");
+        evening.play("Ila: take-up");
+        let mut expected = empty.clone();
+        expected[0]["charged"] = charged.into();
+        assert_eq!(sheet(&evening)["artifacts"], expected);
+        assert!(evening.table.characters.values().all(|character| character.items.is_empty()));
+    }
+}
+
+#[test]
+fn the_closing_lines_follow_a_new_name() {
+    let mut evening = mage(rules(), "");
+    evening.play("Ila: cast | spell=Wall | mastery=primordial | rolled=6");
+    evening.play("Ila: choose 1");
+    evening.play("Ila: rename | name=Oda");
+    let closing = said(&evening.play("Oda: continue | auto"));
+    assert!(closing.contains("Oda's full die is now a d8") && !closing.contains("Ila"), "{closing}");
+}
+
+#[test]
+fn set_points_to_the_actions_that_check_the_rules() {
+    let mut evening = mage(rules(), "");
+    assert!(evening.refused("Ila: set | what=die | to=d6").contains("`set-die`"));
+    assert!(evening.refused("Ila: set | what=class | to=Druid").contains("`edit`"));
+}
+
+#[test]
+fn a_missing_class_is_named_on_the_sheet_and_at_each_cast() {
+    let mut evening = mage(rules(), "");
+    evening.rules = house("[masteries]\nclasses.Mage = false").unwrap();
+    let warning = "no Mage class, so it plays as Cleric (d10)";
+    evening.show("Ila");
+    assert!(evening.transcript().contains(warning));
+    assert!(said(&evening.play("Ila: cast | spell=Bolt")).contains(warning));
+}
+
+#[test]
+fn players_hear_what_the_gms_caster_lands_on_them() {
+    let mut evening = mage(rules(), "");
+    evening.play("new-masteries | name=Rook | masteries=forces | hidden");
+    let done = evening.play("Rook: cast | spell=Bolt | kind=damage | targets=Ila | rolled=2 | rolled=7 | auto");
+    let heard: Vec<&str> = done.lines.iter().filter(|line| line.overheard).map(|line| line.text.as_str()).collect();
+    assert_eq!(heard, ["Bolt: 7 damage to Ila."]);
+}
