@@ -3,13 +3,17 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use spellwright_kit::{Advice, CastView, Deed, Form, Id, Move, OptionView, Scene, names, refuse};
+use spellwright_kit::{Advice, CastView, Deed, Form, Id, Kind, Move, OptionView, Pick, Scene, names, refuse};
 
 use super::{
     How, Sitting, actions, prompt,
     send::{self, Sending, Sent},
 };
-use crate::terminal::{BOLD, DIM, FormFlags, Page, ask::Depth, paint, print_json};
+use crate::terminal::{
+    BOLD, DIM, FormFlags, Page,
+    ask::{self, Depth},
+    paint, print_json,
+};
 
 #[derive(Args)]
 pub(crate) struct Resume {
@@ -37,14 +41,26 @@ pub(super) fn begin(
     let scene = sitting.scene()?;
     let me = scene.table.find(name)?;
     let (name, line) = (scene.name(me), |verb| sitting.context.command_line(&[verb, &scene.name(me)]));
-    let (action, mut answers) = scene.game_of(me)?.casting(&scene, me, spell);
-    let Ok(form) = scene.form(Some(me), &action) else {
-        refuse!("{name} casts no spells; `{}` lists what they can do", line("do"))
+    let casting = |spell: Option<&str>| -> Result<_> {
+        let (action, mut answers) = scene.game_of(me)?.casting(&scene, me, spell);
+        let Ok(form) = scene.form(Some(me), &action) else {
+            refuse!("{name} casts no spells; `{}` lists what they can do", line("do"))
+        };
+        answers.extend(flags.read(&form, &["cast", &name, "[SPELL]"])?);
+        Ok((form, answers))
     };
-    answers.extend(flags.read(&form, &["cast", &name, "[SPELL]"])?);
+    let (mut form, mut answers) = casting(spell)?;
     if let Some(open) = scene.table.casts.get(&me).filter(|_| form.casts) {
         let (resume, undo) = (line("resume"), line("undo"));
         refuse!("{name} is in the middle of {}; go on with `{resume}`, or step back with `{undo}`", open.title);
+    }
+    let mut was_asked = false;
+    if spell.is_none()
+        && !answers.contains_key("spell")
+        && how.may_ask()
+        && let Some(picked) = pick_among_kinds(&scene, me)?
+    {
+        ((form, answers), was_asked) = (casting(Some(&picked))?, true);
     }
     // Someone who names nothing is shown what there is to choose.
     let is_bare = spell.is_none() && flags.is_empty() && !how.moves_on() && !how.rolling.odds;
@@ -54,9 +70,24 @@ pub(super) fn begin(
         Some(me),
         &form,
         answers,
-        if is_bare { Depth::Review } else { Depth::Missing },
+        if is_bare || was_asked { Depth::Review } else { Depth::Missing },
         how,
     )
+}
+
+/// Asks for the spell first if the caster has several kinds, since its kind decides the form.
+fn pick_among_kinds(scene: &Scene, me: Id) -> Result<Option<String>> {
+    let spells = |form: Form| match &form.field("spell").ok()?.kind {
+        Kind::Text { hints: picks } | Kind::Choice { options: picks } => Some(picks.clone()),
+        _ => None,
+    };
+    let offered = scene.forms(Some(me))?.into_iter().filter(|form| form.casts && form.offered);
+    let kinds: Vec<Vec<Pick>> = offered.filter_map(spells).filter(|picks| !picks.is_empty()).collect();
+    if kinds.len() < 2 {
+        return Ok(None);
+    }
+    let mut picks = kinds.concat();
+    Ok(Some(picks.swap_remove(ask::one("Spell:", "", &picks, 0)?).value))
 }
 
 pub(super) fn resume(sitting: &mut Sitting<'_>, resume: &Resume, flags: &FormFlags) -> Result<()> {

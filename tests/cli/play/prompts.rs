@@ -55,3 +55,11 @@ fn a_character_is_made_by_answering_questions() {
     assert_eq!(converse(&shell, "new wicche", &turns), 0);
     assert_says(&shell.run("sheet Ansa"), &["Pyre-Warding-Circle"]);
 }
+
+#[test]
+fn a_sorcerer_picks_among_rituals_and_powers() {
+    let shell = demo();
+    let turns = [("Spell:", "Move\r"), ("Use a power:", "\r"), ("For real dice", "leave\r")];
+    assert_eq!(converse(&shell, "cast Marisol", &turns), 0);
+    assert_says(&shell.run("resume Marisol"), &["Marisol: Move"]);
+}
