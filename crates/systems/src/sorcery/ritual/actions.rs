@@ -62,7 +62,7 @@ pub(in crate::sorcery) fn entries(pack: &Pack, designs: &IndexMap<String, Design
 
 fn performance_fields(scene: &Scene, me: Id) -> impl Iterator<Item = Field> {
     let who = [
-        Field::several("target", "Targets", scene.others(None)).help("Its effects land on their sheets."),
+        Field::several("targets", "Targets", scene.others(None)).help("Its effects land on their sheets."),
         Field::several("helpers", "Helpers", scene.others(Some(me))),
         Split::MostRoom.field().rare(),
         Lender::field(scene, me),
@@ -194,7 +194,7 @@ fn check_allowed(scene: &mut Scene, priced: &Priced<'_>) -> Result<()> {
 
 fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled) -> Result<Performance> {
     let (pack, caster, leader) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?, scene.name(me));
-    let (priced, targets) = (design.price(&pack)?, named(scene, filled, "target")?);
+    let (priced, targets) = (design.price(&pack)?, named(scene, filled, "targets")?);
     let (difficulty, complexity, colour, most) =
         (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
     check_not_helping(scene, me)?;
@@ -217,7 +217,7 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     helpers.iter().try_for_each(|id| circle.join(scene, *id))?;
     circle.name_lender(scene, me, Lender::read(scene, filled).unwrap_or(Lender::Best))?;
 
-    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("target"))) };
+    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("targets"))) };
     let time = pack.time(difficulty, 1.0);
     scene.say(format!("{leader} begins {name}{on}: {colour}, {difficulty}, Complexity {complexity}, {time} a check."));
     let stillborn = !path::pay(scene, me, colour, priced.is_harmful())?;

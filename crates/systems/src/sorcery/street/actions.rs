@@ -88,7 +88,7 @@ fn form(scene: &Scene, me: Id) -> Result<Form> {
     let any = !known.is_empty();
     let fields = [
         Field::hinted("spell", "Power", known),
-        Field::several("target", "Targets", scene.others(Some(me))),
+        Field::several("targets", "Targets", scene.others(Some(me))),
         Field::number("silhouette", "Silhouette", 0, MOST_STEPS).default(0).help("Of what is moved or hurled.").rare(),
         Field::number("range", "Extra range bands", 0, MOST_STEPS).default(0).help("That it cannot do without.").rare(),
         Field::choice("skill", "Skill", pack.skills.keys()).help("The check that points add to.").optional().rare(),
@@ -186,8 +186,8 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
         (Colour::read(filled).unwrap_or(Colour::usual(way.harmful)), filled.number("silhouette"));
     let usual = Difficulty::of_dice(if way.is_attack() { silhouette } else { 2 });
     let only = filled.maybe_text("emotion");
-    let targets = named(scene, filled, "target")?;
-    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("target"))) };
+    let targets = named(scene, filled, "targets")?;
+    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("targets"))) };
     scene.say(format!("{who} uses {name}{on} ({colour})."));
     if way.is_attack() && silhouette > usual.dice() && Difficulty::read(filled).is_none() {
         scene.say(format!("No check is harder than {usual}, so silhouette {silhouette} is held there (our ruling)."));

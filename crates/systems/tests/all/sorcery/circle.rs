@@ -20,14 +20,14 @@ fn a_leader_felled_from_outside_collapses() {
     let mut evening = under_way();
     evening.play("Ada: set | what=strain | to=14");
     evening.play("Cy: edit | powers=Influence");
-    says(&mut evening, "Cy: street | spell=Influence | target=Ada | rolled=3d", "Ada collapses");
+    says(&mut evening, "Cy: street | spell=Influence | targets=Ada | rolled=3d", "Ada collapses");
 }
 
 #[test]
 fn a_ritual_that_fells_its_own_leader_ends_once() {
     let mut evening = coven(rules());
     evening.play("Ada: hurt | wounds=12");
-    let done = evening.play("Ada: design | effects=scourge | target=Ada | rolled=6s");
+    let done = evening.play("Ada: design | effects=scourge | targets=Ada | rolled=6s");
     assert_eq!((done.finished.len(), done.finished[0].measures["complete"]), (1, 1));
 }
 
@@ -88,7 +88,7 @@ fn only_a_long_rest_or_the_gm_heals_a_non_sorcerers_strain() {
     let mut evening = coven(rules());
     evening.play("new-ubiquity | name=Dee");
     evening.play("Ada: edit | powers=Influence");
-    evening.play("Ada: street | spell=Influence | target=Dee | rolled=3d | auto");
+    evening.play("Ada: street | spell=Influence | targets=Dee | rolled=3d | auto");
     evening.play("Dee: rest | length=short");
     assert!(sheet(&evening, "Dee").contains("1 strain"));
     refuses(&mut evening, "Dee: set-harm | strain=0 | as-player", "only the GM");

@@ -11,17 +11,17 @@ new-sorcery | name=The Collector | hidden | path=black | discipline=2
 Dee: destiny | rolled=LL
 destiny-all | rolled=LL | rolled=D | rolled=L
 # Small rituals
-Marisol: cast | spell=blessing | target=Dee | forecast
+Marisol: cast | spell=blessing | targets=Dee | forecast
 Marisol: roll! | rolled=SS,SA,A,S,-
 Marisol: choose 1
 Marisol: roll! | rolled=2s1a
 Dee: roll | dice=2g1p | rolled=S,A,T
-Tobit: cast | spell=Evil Eye | target=Dee | rolled=3s1t
+Tobit: cast | spell=Evil Eye | targets=Dee | rolled=3s1t
 Tobit: choose abandon
-Wren: design | effects=ward, armour | duration=scene | name=Umbrella | keep | helpers=Marisol | target=Wren | rolled=4s1t
+Wren: design | effects=ward, armour | duration=scene | name=Umbrella | keep | helpers=Marisol | targets=Wren | rolled=4s1t
 Wren: event progress | successes=10
 # A great one
-Marisol: cast | spell=Death Curse | target=The Collector | forecast
+Marisol: cast | spell=Death Curse | targets=The Collector | forecast
 Marisol: roll! | rolled=2s1a | advice
 Marisol: choose 0
 Marisol: event join | helper=Tobit | forecast
@@ -57,10 +57,10 @@ Marisol: roll! | rolled=L,D,DD | advice
 Marisol: choose 2
 Marisol: choose 0
 Marisol: choose 1
-Marisol: street | spell=Hurl | target=Tobit | silhouette=1 | colour=neutral | rolled=1s 2l 1d
+Marisol: street | spell=Hurl | targets=Tobit | silhouette=1 | colour=neutral | rolled=1s 2l 1d
 Marisol: choose 0
-Tobit: street | spell=Influence | target=Dee | rolled=D,D
-Tobit: street | spell=Sway | target=The Collector | emotion=negative | rolled=1s 2d
+Tobit: street | spell=Influence | targets=Dee | rolled=D,D
+Tobit: street | spell=Sway | targets=The Collector | emotion=negative | rolled=1s 2d
 Tobit: commit | to=Forewarning
 Wren: check | skill=brawl | against=Tobit | rolled=1f
 Tobit: street | spell=Enhance | difficulty=hard | rolled=1t 2d
@@ -72,8 +72,8 @@ Tobit: event outcome
 flip | side=dark | for=a police siren
 # The price
 Tobit: hurt | damage=7 | rolled=62
-Marisol: cast | spell=Healing | target=Tobit | rolled=5s1a
-Marisol: cast | spell=Red Thread | target=Tobit | rolled=5s2t | rolled=5s
+Marisol: cast | spell=Healing | targets=Tobit | rolled=5s1a
+Marisol: cast | spell=Red Thread | targets=Tobit | rolled=5s2t | rolled=5s
 clock | span=night | rolled=50 | rolled=99
 clock | span=long-rest
 Tobit: award | xp=10

@@ -33,7 +33,7 @@ fn an_opponents_dice_count_unseen() {
     let [weak, strong] = [(WEAK, "3y1g1p3w"), (STRONG, "3y1g4r2p3w")].map(|(sheet, pool)| {
         let mut evening = with_rook(sheet);
         evening.play("Ada: edit | discipline=3");
-        let before = seen(&mut evening, "Ada: street | spell=Sway | target=Rook");
+        let before = seen(&mut evening, "Ada: street | spell=Sway | targets=Rook");
         assert_eq!((next_pool(&evening, "Ada").as_str(), in_hand(&evening).as_str()), (pool, "yyygwww"));
         before + &seen(&mut evening, "Ada: roll! | rolled=S,S,S,-,D,D,D")
     });
@@ -45,7 +45,7 @@ fn an_opponents_dice_count_unseen() {
 fn the_gms_dice_are_added_to_the_players() {
     let mut evening = coven(house("[sorcery.dice]\np = ['F']"));
     evening.play("new-sorcery | name=Rook | hidden");
-    says(&mut evening, "Ada: cast | spell=Death Curse | target=Rook | rolled=5s | as-player", "2 successes. 2 of 27");
+    says(&mut evening, "Ada: cast | spell=Death Curse | targets=Rook | rolled=5s | as-player", "2 successes. 2 of 27");
 }
 
 #[test]
@@ -55,10 +55,10 @@ fn a_ward_and_a_sensed_attack_count_unseen() {
         if guarded {
             evening.play("Rook: commit | to=Forewarning");
             evening.play("Bo: edit | path=white");
-            evening.play("Bo: cast | spell=Blessing | target=Rook | auto");
+            evening.play("Bo: cast | spell=Blessing | targets=Rook | auto");
         }
         let attack = seen(&mut evening, "Ada: check | skill=rituals | against=Rook | rolled=3s");
-        let curse = seen(&mut evening, "Ada: cast | spell=Death Curse | target=Rook | rolled=S,S,S,-");
+        let curse = seen(&mut evening, "Ada: cast | spell=Death Curse | targets=Rook | rolled=S,S,S,-");
         assert_eq!(next_pool(&evening, "Ada"), if guarded { "3y1g3p1k" } else { "3y1g3p" });
         attack + &curse
     });
@@ -95,7 +95,7 @@ fn a_second_target_opposes_unseen() {
         let mut evening = with_rook(sheet);
         evening.rules = house("[sorcery.dice]\np = ['F', '-']\nr = ['F', '-']");
         evening.play("Ada: edit | discipline=3 | powers=Influence 2, Influence 3");
-        let before = seen(&mut evening, "Ada: street | spell=Sway | target=Bo, Rook");
+        let before = seen(&mut evening, "Ada: street | spell=Sway | targets=Bo, Rook");
         assert_eq!(next_pool(&evening, "Ada"), pool);
         before
     });
@@ -110,7 +110,7 @@ fn a_hurl_meets_forewarning_unseen() {
         if guarded {
             evening.play("Rook: commit | to=Forewarning");
         }
-        let before = seen(&mut evening, "Ada: street | spell=Hurl | target=Rook | colour=neutral");
+        let before = seen(&mut evening, "Ada: street | spell=Hurl | targets=Rook | colour=neutral");
         assert_eq!(next_pool(&evening, "Ada"), if guarded { "4g1p3w" } else { "4g3w" });
         before + &seen(&mut evening, "Ada: roll! | rolled=3d")
     });
@@ -121,9 +121,9 @@ fn a_hurl_meets_forewarning_unseen() {
 fn players_hear_what_the_gms_sorcerer_lays_on_them() {
     let mut evening = with_rook(&format!("{STRONG} | path=black | powers=Influence 3"));
     for (line, heard) in [
-        ("Rook: street | spell=Sway | target=Ada | rolled=4s 5d | auto", "Ada is under Sway for 1 round."),
-        ("Rook: cast | spell=Evil Eye | target=Ada | auto", "Ada is under Evil Eye for the scene."),
-        ("Rook: cast | spell=Death Curse | target=Ada | auto", "Death Curse lies on Ada: 3 strikes to come."),
+        ("Rook: street | spell=Sway | targets=Ada | rolled=4s 5d | auto", "Ada is under Sway for 1 round."),
+        ("Rook: cast | spell=Evil Eye | targets=Ada | auto", "Ada is under Evil Eye for the scene."),
+        ("Rook: cast | spell=Death Curse | targets=Ada | auto", "Death Curse lies on Ada: 3 strikes to come."),
     ] {
         let overheard = evening.play(line).lines.into_iter().filter(|line| line.overheard);
         assert_eq!(overheard.map(|line| line.text).collect::<Vec<_>>(), [heard]);

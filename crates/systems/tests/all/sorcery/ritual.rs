@@ -42,7 +42,7 @@ fn our_content_is_plentiful_labelled_and_castable() {
     for name in ours("sorcery.rituals.") {
         let mut evening = coven(rules());
         evening.play("set-destiny | light=1");
-        evening.play(&format!("Ada: cast | spell={name} | target=Bo"));
+        evening.play(&format!("Ada: cast | spell={name} | targets=Bo"));
         says(&mut evening, "Ada: event progress | successes=999", "is complete");
     }
 }
@@ -155,7 +155,7 @@ fn a_spell_whose_price_fells_the_leader_never_begins() {
     refuses(&mut evening, "Ada: cast | spell=Evil Eye", "incapacitated");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | helpers=Ada", "incapacitated");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | colour=white", "never white");
-    refuses(&mut evening, "Bo: cast | spell=Evil Eye | target=Ada, Cy", "at most 1 target");
+    refuses(&mut evening, "Bo: cast | spell=Evil Eye | targets=Ada, Cy", "at most 1 target");
     refuses(&mut evening, "Bo: cast | spell=Evil I", "did you mean `Evil Eye`");
 }
 
@@ -201,9 +201,9 @@ fn every_participant_shapes_the_pool() {
 fn a_blessing_hinders_black_magick_until_the_scene_ends() {
     let mut evening = coven(rules());
     evening.play("new-sorcery | name=Dee | path=white");
-    refuses(&mut evening, "Dee: cast | spell=Blessing | target=Dee", "another person");
-    (0..2).for_each(|_| drop(evening.play("Dee: cast | spell=Blessing | target=Bo | rolled=5s")));
-    evening.play("Ada: cast | spell=Death Curse | target=Bo");
+    refuses(&mut evening, "Dee: cast | spell=Blessing | targets=Dee", "another person");
+    (0..2).for_each(|_| drop(evening.play("Dee: cast | spell=Blessing | targets=Bo | rolled=5s")));
+    evening.play("Ada: cast | spell=Death Curse | targets=Bo");
     assert_eq!(next_pool(&evening, "Ada"), "3y1g3p1k");
     evening.play("clock | span=scene");
     assert_eq!(next_pool(&evening, "Ada"), "3y1g3p");
@@ -212,7 +212,7 @@ fn a_blessing_hinders_black_magick_until_the_scene_ends() {
 #[test]
 fn a_death_curse_strikes_three_times_unless_it_is_lifted() {
     let mut evening = coven(rules());
-    evening.play("Ada: cast | spell=Death Curse | target=Bo");
+    evening.play("Ada: cast | spell=Death Curse | targets=Bo");
     evening.play("Ada: event progress | successes=27");
     says(&mut evening, "Bo: strike | rolled=5", "5 + 10 = 15");
     let cursed = evening.table.clone();
@@ -220,7 +220,7 @@ fn a_death_curse_strikes_three_times_unless_it_is_lifted() {
     assert_eq!(sheet(&evening, "Bo").matches("\n  Critical injury").count(), 3);
 
     evening.table = cursed;
-    evening.play("Cy: design | effects=cleanse | target=Bo");
+    evening.play("Cy: design | effects=cleanse | targets=Bo");
     says(&mut evening, "Cy: event progress | successes=12", "Bo is rid of Death Curse");
     assert!(!said(&evening.play("clock | span=night")).contains("strikes"));
 }
@@ -245,7 +245,7 @@ fn rolling_on_stops_when_something_matters() {
 fn the_example_house_rules_change_play() {
     let mut evening = coven(house(include_str!("../../../../../house-rules/sorcery-high-fantasy.toml")));
     says(&mut evening, "Ada: cast | spell=crow’s road", "Hard, Complexity 20");
-    says(&mut evening, "Bo: cast | spell=Raise the Keep | target=Ada, Cy", "Daunting, Complexity 60");
+    says(&mut evening, "Bo: cast | spell=Raise the Keep | targets=Ada, Cy", "Daunting, Complexity 60");
     evening.play("Cy: cast | spell=Evil Eye");
     assert_eq!(next_pool(&evening, "Cy"), "3y1g");
 
@@ -305,11 +305,11 @@ fn the_prompt_says_what_is_at_stake() {
 fn a_short_casting_neither_ends_nor_doubles_a_long_one() {
     let mut evening = coven(rules());
     for duration in ["week", "moments", "moments"] {
-        evening.play(&format!("Ada: design | effects=ward | duration={duration} | target=Bo"));
+        evening.play(&format!("Ada: design | effects=ward | duration={duration} | targets=Bo"));
         evening.play("Ada: event progress | successes=99");
     }
     assert_eq!(sheet(&evening, "Bo").matches("Ritual of ward").count(), 2);
-    evening.play("Cy: cast | spell=Death Curse | target=Bo");
+    evening.play("Cy: cast | spell=Death Curse | targets=Bo");
     assert_eq!(next_pool(&evening, "Cy"), "3y1g3p1k");
     evening.play("clock | span=scene");
     assert_eq!(next_pool(&evening, "Cy"), "3y1g3p1k");

@@ -63,8 +63,8 @@ fn senses_upgrades_are_paid_for_once() {
 #[test]
 fn a_hurl_is_a_discipline_check_at_its_silhouette() {
     let mut evening = adept("Move 2, Move 7");
-    says(&mut evening, "Ada: street | spell=Hurl | target=Bo | rolled=1s 3d | auto", "Bo takes 3 wounds");
-    evening.play("Ada: street | spell=Hurl | target=Cy | silhouette=1");
+    says(&mut evening, "Ada: street | spell=Hurl | targets=Bo | rolled=1s 3d | auto", "Bo takes 3 wounds");
+    evening.play("Ada: street | spell=Hurl | targets=Cy | silhouette=1");
     assert_eq!(next_pool(&evening, "Ada"), "4g1p3w");
     says(&mut evening, "Ada: roll! | rolled=1s 3d | auto", "Cy takes 8 wounds");
     says(&mut evening, "Ada: street | spell=Hurl | silhouette=1 | rolled=3d", "The Discipline check fails");
@@ -76,10 +76,10 @@ fn a_hurl_is_a_discipline_check_at_its_silhouette() {
 fn an_emotion_needs_its_own_colour_of_pips() {
     let mut evening = adept("Influence 3, Influence 8");
     evening.play("Bo: edit | discipline=1");
-    evening.play("Ada: street | spell=Sway | target=Bo | emotion=positive");
+    evening.play("Ada: street | spell=Sway | targets=Bo | emotion=positive");
     assert_eq!(next_pool(&evening, "Ada"), "4g1r3p3w");
     says(&mut evening, "Ada: roll! | rolled=1s 3d", "fails");
-    evening.play("Ada: street | spell=Sway | target=Bo | emotion=negative | rolled=1s 3d");
+    evening.play("Ada: street | spell=Sway | targets=Bo | emotion=negative | rolled=1s 3d");
     says(&mut evening, "Ada: choose 2", "Bo is under Sway for 3 rounds");
 }
 
@@ -107,7 +107,7 @@ fn the_strongest_target_opposes_a_sway_in_any_order() {
     evening.play("Bo: edit | willpower=5");
     evening.play("Cy: edit | discipline=4");
     for targets in ["Bo, Cy", "Cy, Bo"] {
-        evening.play(&format!("Ada: street | spell=Sway | target={targets}"));
+        evening.play(&format!("Ada: street | spell=Sway | targets={targets}"));
         assert_eq!(next_pool(&evening, "Ada"), "4g4r3w");
         evening.play("Ada: event call-off");
     }
@@ -119,7 +119,7 @@ fn a_hurl_is_an_attack_that_sense_acts_on_once_a_round() {
     evening.play("Bo: edit | powers=Sense 1");
     evening.play("Ada: commit | to=Sure Hand");
     evening.play("Bo: commit | to=Forewarning");
-    let hurl = "Ada: street | spell=Hurl | target=Bo | silhouette=1 | rolled=2d";
+    let hurl = "Ada: street | spell=Hurl | targets=Bo | silhouette=1 | rolled=2d";
     says(&mut evening, hurl, "with 1y3g1r2w");
     says(&mut evening, hurl, "with 4g1p2w");
     evening.play("clock | span=round");
