@@ -4,13 +4,14 @@ use spellwright_kit::{Action, Field, Filled, Form, Id, Pick, Result, Scene, limi
 
 use super::{
     Sorcery,
-    caster::{COOL, Caster, DISCIPLINE, MOST_XP},
+    caster::{COOL, Caster, DISCIPLINE, MOST_HARM, MOST_XP},
     check,
     dice::Check,
     difficulty::Difficulty,
     harm::{self, Harm},
     pack::Pack,
-    street::Gift,
+    ritual,
+    street::sensing,
 };
 
 const HIGH_MAGICK: &str = "High Magick";
@@ -26,6 +27,8 @@ pub(super) fn actions() -> Vec<Action> {
             |_, _| Ok(injure_form()),
             |scene, me, filled| harm::injure(scene, me, filled.number("bonus")),
         ),
+        // Not `hurt` and `heal`, which other systems have for their own characters.
+        Action::new("set-harm", set_harm_form, set_harm).for_anyone(),
         Action::new("learn", learn_form, learn),
         Action::new("award", |_, _| Ok(award_form()), award),
     ]
@@ -46,27 +49,16 @@ fn check_form(scene: &Scene, me: Id) -> Result<Form> {
     .rolls())
 }
 
-/// The upgrades that someone's committed die gives to this attack.
-fn sensed(scene: &mut Scene, id: Id, gift: Gift) -> Result<i32> {
-    let Some(mut caster) = scene.maybe_sheet::<Sorcery>(id) else { return Ok(0) };
-    let Some((name, upgrades)) = scene.pack::<Sorcery>().street.act(&mut caster, gift) else { return Ok(0) };
-    scene.put::<Sorcery>(id, &caster)?;
-    scene
-        .say_about(id, format!("{}'s {name} gives {}.", scene.name(id), words::count(upgrades, "upgrade", "upgrades")));
-    Ok(upgrades)
-}
-
 fn check(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    harm::check_standing(scene, me)?;
     let mut extra = check::modifiers(filled);
     if filled.flag("destiny") {
         extra.skill_upgrades += check::call_on_destiny(scene, me)?;
     }
     let against = filled.maybe_text("against").map(|name| scene.table.find(name)).transpose()?;
     if filled.flag("attack") || against.is_some() {
-        extra.skill_upgrades += sensed(scene, me, Gift::Attack)?;
-    }
-    if let Some(target) = against {
-        extra.upgrades += sensed(scene, target, Gift::Defence)?;
+        extra = sensing::on_attack(scene, me, against.as_slice(), extra);
+        sensing::spend(scene, me, against.as_slice())?;
     }
     let difficulty = Difficulty::read(filled).unwrap_or_default();
     check::make_against(scene, me, against, filled.text("skill"), difficulty, extra).map(drop)
@@ -90,6 +82,7 @@ fn recover(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.forbid(scene.table.casts.contains_key(&me), || {
         format!("{name} is in the middle of a cast; finish it first")
     })?;
+    ritual::check_not_helping(scene, me)?;
     scene.forbid(caster.recovered, || format!("{name} has already recovered; try again once the scene ends"))?;
     scene.edit::<Sorcery, _>(me, |caster| caster.recovered = true)?;
     let successes = check::make(scene, me, filled.text("skill"), Difficulty::default(), Check::default())?;
@@ -121,6 +114,21 @@ fn heal(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     }
     Harm::Strain.heal(scene, me, filled.number("strain"))?;
     Harm::Wounds.heal(scene, me, filled.number("wounds"))
+}
+
+fn set_harm_form(scene: &Scene, me: Id) -> Result<Form> {
+    let Caster { strain, wounds, .. } = Caster::of(scene, me);
+    let field = |(name, now): (&str, i32)| Field::number(name, &words::capital(name), 0, MOST_HARM).default(now);
+    let form = Form::new("Set Sorcery's strain and wounds", [("strain", strain), ("wounds", wounds)].map(field));
+    Ok(form.gm().overwrites().when(scene.maybe_sheet::<Sorcery>(me).is_none()))
+}
+
+fn set_harm(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
+    let strain = Harm::Strain.set(scene, me, filled.number("strain"))?;
+    if !Harm::Wounds.set(scene, me, filled.number("wounds"))? && !strain {
+        refuse!("those are the numbers already; change the strain or the wounds");
+    }
+    harm::overruled(scene, me)
 }
 
 fn injure_form() -> Form {

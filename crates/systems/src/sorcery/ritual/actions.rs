@@ -9,6 +9,7 @@ use spellwright_kit::{
 use super::{
     cast::{LastCheck, Performance},
     charts::{Design, Priced},
+    check_not_helping,
     circle::{Circle, Lender, Split},
     effects,
 };
@@ -61,7 +62,7 @@ pub(in crate::sorcery) fn entries(pack: &Pack, designs: &IndexMap<String, Design
 
 fn performance_fields(scene: &Scene, me: Id) -> impl Iterator<Item = Field> {
     let who = [
-        Field::several("target", "Targets", scene.others(None)).help("Its effects land on their sheets."),
+        Field::several("targets", "Targets", scene.others(None)).help("Its effects land on their sheets."),
         Field::several("helpers", "Helpers", scene.others(Some(me))),
         Split::MostRoom.field().rare(),
         Lender::field(scene, me),
@@ -164,6 +165,7 @@ fn keep(scene: &mut Scene, me: Id, name: &str, design: Design) -> Result<()> {
     }
     let priced = design.price(&pack)?;
     check_allowed(scene, &priced)?;
+    path::check_colour(scene, priced.colour(), priced.is_harmful())?;
     priced.arithmetic().into_iter().for_each(|line| scene.say(line));
     scene.say(format!("{} keeps the design of {name}.", scene.name(me)));
     caster.designs.insert(name.into(), design);
@@ -192,9 +194,10 @@ fn check_allowed(scene: &mut Scene, priced: &Priced<'_>) -> Result<()> {
 
 fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled) -> Result<Performance> {
     let (pack, caster, leader) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?, scene.name(me));
-    let (priced, targets) = (design.price(&pack)?, named(scene, filled, "target")?);
+    let (priced, targets) = (design.price(&pack)?, named(scene, filled, "targets")?);
     let (difficulty, complexity, colour, most) =
         (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
+    check_not_helping(scene, me)?;
     scene.forbid(!caster.high_magick, || format!("{leader} has not learned High Magick; buy it with `learn`"))?;
     scene.forbid(caster.magic_rating < pack.least_magic_rating.get(), || {
         format!("High Magick needs Magic Rating {}; raise {leader}'s first", pack.least_magic_rating)
@@ -214,7 +217,7 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     helpers.iter().try_for_each(|id| circle.join(scene, *id))?;
     circle.name_lender(scene, me, Lender::read(scene, filled).unwrap_or(Lender::Best))?;
 
-    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("target"))) };
+    let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("targets"))) };
     let time = pack.time(difficulty, 1.0);
     scene.say(format!("{leader} begins {name}{on}: {colour}, {difficulty}, Complexity {complexity}, {time} a check."));
     let stillborn = !path::pay(scene, me, colour, priced.is_harmful())?;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
 use spellwright_kit::{Field, Filled, Id, Pick, Result, Scene, limits, refuse};
 
+use super::check_not_helping;
 use crate::sorcery::{
     Sorcery,
     caster::{Caster, RITUALS},
@@ -107,6 +108,7 @@ impl Circle {
         if self.helpers.len() >= limits::ASSISTANTS as usize {
             refuse!("a ritual is limited to {} helpers; let one leave first", limits::ASSISTANTS);
         }
+        check_not_helping(scene, id)?;
         // A refusal would tell a player how the GM's character is doing. If they are down, they just give no aid.
         if scene.is_hidden(id) && scene.actor != Who::Gm {
             self.helpers.push(Helper { id, excused: false });
@@ -154,10 +156,7 @@ impl Circle {
             return (own, None);
         }
         pools.extend((self.lender == Lender::Best).then_some((own, None)));
-        let mean = |check: Check, lane: usize| -> f64 {
-            let outcomes = pack.dice.pool(check.dice()).reading(&[lane]).outcomes();
-            outcomes.map(|(tally, chance)| f64::from(tally[lane]) * chance).sum()
-        };
+        let mean = |check: Check, lane: usize| pack.dice.mean(check.dice(), lane);
         let weighed = pools.into_iter().map(|pool| (mean(pool.0, SUCCESSES) + mean(pool.0, ADVANTAGES), pool));
         weighed.max_by(|one, other| one.0.total_cmp(&other.0)).map_or((own, None), |(_, pool)| pool)
     }
