@@ -45,6 +45,9 @@ pub(super) fn draw<'p>(page: &'p mut Page, sitting: &Sitting<'_>, scene: &Scene,
         cast::progress(page, "Casting", &view);
         page.after("  ", &view.question).hint("  To go on", &sitting.context.command_line(&["resume", &sheet.name]));
     }
+    for leader in scene.helped_by(me) {
+        cast::progress(page, &format!("Helping {}", scene.name(leader)), &scene.cast_view(leader)?);
+    }
     if !sheet.system.credit.is_empty() {
         page.gap().line(paint(DIM, sheet.system.credit));
     }

@@ -79,7 +79,7 @@ test("Foundations Sorcery: a designed ritual with a helper, and Destiny", async 
   await ann.getByText("I rolled real dice").click();
   await tap(ann, "More: success");
   await tap(ann, "Use these dice");
-  await gm.locator(".gauge", { hasText: /Successes 1 of/ }).waitFor();
+  await Promise.all([gm, ben].map((page) => page.locator(".gauge", { hasText: /Successes 1 of/ }).waitFor()));
   await tap(ben, "Spend light");
   await ann.getByText("1 light, 2 dark").first().waitFor();
   await allAccessible(gm, ann, ben);

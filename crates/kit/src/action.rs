@@ -49,6 +49,7 @@ impl Action {
     ) -> Action {
         let begin = move |scene: &mut Scene, me, filled: &Filled| {
             scene.check_not_casting(me)?;
+            scene.check_not_helping(me)?;
             let cast = set_up(scene, me, filled)?;
             cast::open(scene, me, &cast)
         };

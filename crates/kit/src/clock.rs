@@ -93,7 +93,9 @@ impl Scene {
                 self.effect_ended(id, &effect, Some(moment))?;
             }
         }
+        let games = self.games_in_play();
         for id in characters {
+            games.iter().try_for_each(|game| game.pass_anyone(self, *id, moment))?;
             self.game_of(*id)?.pass(self, *id, moment)?;
         }
         Ok(())

@@ -111,8 +111,8 @@ pub trait System: Sync + 'static {
         Ok(())
     }
 
-    /// The GM has written on one of its sheets with `set` or `adjust`.
-    fn overruled(_scene: &mut Scene, _me: Id) -> Result<()> {
+    /// One of its sheets has been written on by hand, with `edit`, `set` or `adjust`.
+    fn edited(_scene: &mut Scene, _me: Id) -> Result<()> {
         Ok(())
     }
 
@@ -168,10 +168,9 @@ pub trait Game: Sync {
     /// The action and answers that `cast NAME SPELL` means.
     fn casting(&self, scene: &Scene, me: Id, spell: Option<&str>) -> (String, Input);
     fn switches(&self, rules: &Rules) -> Vec<Field>;
-    /// Time passes for one of its characters, and every system in play hears of it.
     fn pass(&self, scene: &mut Scene, me: Id, moment: &Moment) -> Result<()>;
     fn pass_anyone(&self, scene: &mut Scene, id: Id, moment: &Moment) -> Result<()>;
-    fn overruled(&self, scene: &mut Scene, me: Id) -> Result<()>;
+    fn edited(&self, scene: &mut Scene, me: Id) -> Result<()>;
     fn pass_shared(&self, scene: &mut Scene, moment: &Moment) -> Result<()>;
     fn effect_ended(&self, scene: &mut Scene, on: Id, effect: &Effect, moment: Option<&Moment>) -> Result<()>;
     fn keeps(&self, rules: &Rules, item: &Item) -> Option<String>;
@@ -247,14 +246,13 @@ impl<S: System> Game for S {
         S::switches(&rules.pack::<S>())
     }
     fn pass(&self, scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
-        scene.games_in_play().iter().try_for_each(|game| game.pass_anyone(scene, me, moment))?;
         S::pass(scene, me, moment)
     }
     fn pass_anyone(&self, scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
         S::pass_anyone(scene, id, moment)
     }
-    fn overruled(&self, scene: &mut Scene, me: Id) -> Result<()> {
-        S::overruled(scene, me)
+    fn edited(&self, scene: &mut Scene, me: Id) -> Result<()> {
+        S::edited(scene, me)
     }
     fn pass_shared(&self, scene: &mut Scene, moment: &Moment) -> Result<()> {
         S::pass_shared(scene, moment)

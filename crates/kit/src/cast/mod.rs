@@ -3,17 +3,22 @@
 mod advice;
 mod live;
 mod prompt;
+mod stored;
 
-use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use spellwright_engine::{Budget, Machine, Means, Measure, Rolled, Tally, Who};
+use spellwright_engine::{Machine, Means, Measure, Rolled, Tally, Who};
 
 pub use self::{
     advice::{Advice, Figure, Forecast, OptionAdvice},
     prompt::{CastView, OptionView, RollView},
+    stored::{CastKind, Finished, OpenCast},
 };
-use crate::{Filled, Form, Goals, Id, Line, Moment, Move, Refusal, Result, Saved, Scene, Screened, Widget, words};
+pub(crate) use self::{
+    live::open,
+    stored::{pass, step},
+};
+use crate::{Filled, Form, Goals, Id, Line, Moment, Result, Scene, Screened, Widget, words};
 
 type State<C> = <<C as Cast>::Machine as Machine>::State;
 type Choice<C> = <<C as Cast>::Machine as Machine>::Choice;
@@ -34,6 +39,11 @@ pub trait Cast: Serialize + DeserializeOwned + 'static {
     type Machine: Machine;
 
     fn title(&self) -> String;
+
+    /// The others who are tied up in it. Their sheets show it, and they cannot begin a cast of their own.
+    fn helpers(&self) -> Vec<Id> {
+        Vec::new()
+    }
 
     /// Builds the machine from the rules and the sheets as they now stand. A player's scene has no
     /// sheets for the GM's characters, so this must manage without them.
@@ -219,134 +229,4 @@ pub enum Pace {
     RollOn,
     /// To the end, by plain play.
     Auto,
-}
-
-/// A half-finished cast, as it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OpenCast {
-    pub kind: String,
-    pub title: String,
-    /// The edition of the rules that it began under.
-    pub rules: i64,
-    pub secret: bool,
-    pub particulars: Saved,
-    pub state: Saved,
-    pub measures: IndexMap<String, i64>,
-    /// Each measure's mean under plain play as it began; empty if that was too much work.
-    pub expected: IndexMap<String, f64>,
-}
-
-/// A cast that has ended.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Finished {
-    pub character: Id,
-    pub system: String,
-    pub kind: String,
-    pub title: String,
-    pub measures: IndexMap<String, i64>,
-    /// Each measure's mean under plain play as it began. For the GM only, as it may rest on secrets.
-    pub expected: IndexMap<String, f64>,
-}
-
-type Advise = fn(&Scene, Id, Option<&str>, &Budget) -> Result<Option<Advice>>;
-
-/// A [`Cast`] with its types hidden.
-#[derive(Clone, Copy)]
-pub struct CastKind {
-    pub kind: &'static str,
-    pub measures: &'static [spellwright_engine::About],
-    step: fn(&mut Scene, Id, &Move, Pace) -> Result<()>,
-    pass: fn(&mut Scene, Id, &Moment) -> Result<()>,
-    view: fn(&Scene, Id) -> Result<CastView>,
-    forecast: fn(&Scene, Id, &Budget) -> Result<Option<Forecast>>,
-    advise: Advise,
-}
-
-impl CastKind {
-    pub fn of<C: Cast>() -> CastKind {
-        CastKind {
-            kind: C::KIND,
-            measures: measures::<C>(),
-            step: live::step::<C>,
-            pass: live::pass::<C>,
-            view: prompt::view::<C>,
-            forecast: advice::forecast::<C>,
-            advise: advice::advise::<C>,
-        }
-    }
-}
-
-pub(crate) use live::open;
-
-pub(crate) fn step(scene: &mut Scene, me: Id, what: &Move, pace: Pace) -> Result<()> {
-    let cast = scene.open_cast(me)?;
-    (scene.done.title, scene.hushed) = (format!("{}: {}", scene.name(me), cast.title), scene.hushed || cast.secret);
-    scene.done.secret |= scene.hushed;
-    change(scene, me, |scene, kind| (kind.step)(scene, me, what, pace))
-}
-
-pub(crate) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
-    let Some(cast) = scene.table.casts.get(&me) else { return Ok(()) };
-    let (secret, said) = (cast.secret || scene.is_hidden(me), scene.done.lines.len());
-    change(scene, me, |scene, kind| (kind.pass)(scene, me, moment))?;
-    scene.address(said, secret);
-    Ok(())
-}
-
-/// Runs `work` under the rules that the cast began under.
-fn change(scene: &mut Scene, me: Id, work: impl FnOnce(&mut Scene, CastKind) -> Result<()>) -> Result<()> {
-    let (kind, rules) = scene.kind_and_rules(me)?;
-    let current = std::mem::replace(&mut scene.rules, rules);
-    let outcome = work(scene, kind);
-    scene.rules = current;
-    outcome
-}
-
-impl Scene {
-    fn open_cast(&self, me: Id) -> Result<&OpenCast> {
-        self.table
-            .casts
-            .get(&me)
-            .ok_or_else(|| Refusal::new(format!("{} has no cast open; begin one first", self.name(me))))
-    }
-
-    fn kind_and_rules(&self, me: Id) -> Result<(CastKind, crate::Rules)> {
-        let (cast, kinds) = (self.open_cast(me)?, self.game_of(me)?.casts());
-        let kind = crate::names::find("kind of cast", &cast.kind, kinds.iter().map(|kind| (kind.kind, *kind)))?;
-        let earlier = self.earlier_rules.iter().find(|rules| rules.edition == cast.rules);
-        Ok((kind, earlier.unwrap_or(&self.rules).clone()))
-    }
-
-    fn look<T>(&self, me: Id, work: impl FnOnce(&Scene, CastKind) -> Result<T>) -> Result<T> {
-        let (kind, rules) = self.kind_and_rules(me)?;
-        if rules.edition == self.rules.edition { work(self, kind) } else { work(&Scene { rules, ..self.copy() }, kind) }
-    }
-
-    /// What a character's open cast is asking for.
-    pub fn cast_view(&self, me: Id) -> Result<CastView> {
-        let mut view = self.look(me, |scene, kind| (kind.view)(scene, me))?;
-        if self.open_cast(me)?.rules != self.rules.edition {
-            view.progress.push(Widget::text("This cast keeps the rules that it began under."));
-        }
-        Ok(view)
-    }
-
-    /// The odds of the rest of an open cast under plain play. `None` if odds are off or past the budget.
-    pub fn forecast(&self, me: Id, budget: &Budget) -> Result<Option<Forecast>> {
-        if !self.table.settings.odds {
-            return Ok(None);
-        }
-        self.look(me, |scene, kind| (kind.forecast)(scene, me, budget))
-    }
-
-    /// Advice on the player's decision, for the named goal or else the first. `None` if advice is
-    /// off or past the budget, or there is nothing to choose.
-    pub fn advice(&self, me: Id, goal: Option<&str>, budget: &Budget) -> Result<Option<Advice>> {
-        if !self.table.settings.advice {
-            return Ok(None);
-        }
-        self.look(me, |scene, kind| (kind.advise)(scene, me, goal, budget))
-    }
 }

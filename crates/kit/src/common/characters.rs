@@ -93,10 +93,14 @@ fn edit(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     };
     let (before, old) = (lines(scene)?, scene.character(me)?.sheet.clone());
     scene.character_mut(me)?.sheet = game.make_sheet(scene, Some(&old), filled)?;
-    let changed: Vec<String> = lines(scene)?.into_iter().filter(|line| !before.contains(line)).collect();
+    let after = lines(scene)?;
+    let mut changed: Vec<String> = after.iter().filter(|line| !before.contains(line)).cloned().collect();
+    if changed.is_empty() {
+        changed.extend(before.iter().filter(|line| !after.contains(line)).map(|line| format!("Gone: {line}")));
+    }
     let how = if changed.is_empty() { String::new() } else { format!(" {}.", changed.join("; ")) };
     scene.say(format!("{}'s sheet is edited.{how}", scene.name(me)));
-    Ok(())
+    game.edited(scene, me)
 }
 
 fn rename(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {

@@ -73,7 +73,7 @@ fn overrule(scene: &mut Scene, me: Id, changes: Vec<(Setting, Value)>) -> Result
     };
     scene.character_mut(me)?.sheet = scene.game_of(me)?.check_sheet(&Saved::of(&sheet)).map_err(cannot)?;
     scene.say(Line::new(Tone::Overruled, format!("The GM sets {}'s {said}.", scene.name(me))));
-    scene.game_of(me)?.overruled(scene, me)
+    scene.game_of(me)?.edited(scene, me)
 }
 
 /// A sheet's whole numbers, by the name of the field for each.

@@ -10,7 +10,6 @@ use super::{
     difficulty::Difficulty,
     harm::{self, Harm},
     pack::Pack,
-    ritual,
     street::sensing,
 };
 
@@ -82,7 +81,7 @@ fn recover(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.forbid(scene.table.casts.contains_key(&me), || {
         format!("{name} is in the middle of a cast; finish it first")
     })?;
-    ritual::check_not_helping(scene, me)?;
+    scene.check_not_helping(me)?;
     scene.forbid(caster.recovered, || format!("{name} has already recovered; try again once the scene ends"))?;
     scene.edit::<Sorcery, _>(me, |caster| caster.recovered = true)?;
     let successes = check::make(scene, me, filled.text("skill"), Difficulty::default(), Check::default())?;
@@ -128,7 +127,7 @@ fn set_harm(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     if !Harm::Wounds.set(scene, me, filled.number("wounds"))? && !strain {
         refuse!("those are the numbers already; change the strain or the wounds");
     }
-    harm::overruled(scene, me)
+    harm::edited(scene, me)
 }
 
 fn injure_form() -> Form {

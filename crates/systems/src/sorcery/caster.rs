@@ -102,7 +102,8 @@ impl Caster {
     pub(super) fn supposed(scene: &Scene, people: impl Iterator<Item = Id>) -> Option<Widget> {
         let unseen = people.filter(|id| scene.is_hidden(*id) && scene.actor != Who::Gm);
         let names: Vec<String> = unseen.map(|id| scene.name(id)).collect();
-        (!names.is_empty()).then(|| Widget::text(format!("The odds assume ordinary folk for {}.", words::all(&names))))
+        (scene.table.settings.odds && !names.is_empty())
+            .then(|| Widget::text(format!("The odds assume ordinary folk for {}.", words::all(&names))))
     }
 
     pub(super) fn is_down(&self) -> bool {

@@ -95,8 +95,8 @@ pub(super) fn heals_strain(moment: &Moment) -> bool {
     matches!(moment, Moment::LongRest | Moment::Day)
 }
 
-/// Follows the GM's change to someone's numbers.
-pub(super) fn overruled(scene: &mut Scene, id: Id) -> Result<()> {
+/// Follows a change by hand to someone's numbers.
+pub(super) fn edited(scene: &mut Scene, id: Id) -> Result<()> {
     if Caster::of(scene, id).is_down() { ritual::withdraw(scene, id) } else { Ok(()) }
 }
 
@@ -130,11 +130,6 @@ pub(super) fn injure(scene: &mut Scene, id: Id, bonus: i32) -> Result<()> {
     let injury = Effect::new(format!("Critical injury {total}"), band, Until::Ended).marking(marks::INJURY, 1);
     scene.character_mut(id)?.effects.push(injury);
     Ok(())
-}
-
-/// Says what lands on a target. Players hear it even if the caster or the target is the GM's.
-pub(super) fn say_landed(scene: &mut Scene, target: Id, line: impl Into<Line>) {
-    if scene.is_hidden(target) { scene.say(line) } else { scene.say_about(target, line) }
 }
 
 pub(super) fn check_standing(scene: &mut Scene, id: Id) -> Result<()> {

@@ -129,8 +129,8 @@ impl System for Sorcery {
         if harm::heals_strain(moment) { ritual::withdraw(scene, id) } else { Ok(()) }
     }
 
-    fn overruled(scene: &mut Scene, me: Id) -> Result<()> {
-        harm::overruled(scene, me)
+    fn edited(scene: &mut Scene, me: Id) -> Result<()> {
+        harm::edited(scene, me)
     }
 
     fn pass_shared(scene: &mut Scene, moment: &Moment) -> Result<()> {

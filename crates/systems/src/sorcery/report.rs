@@ -200,8 +200,13 @@ impl<'a> Study<'a> {
             format!("After that come {}.", words::all(&rest)),
         ];
         let x = changes.iter().map(|(name, _)| words::capital(name)).collect();
-        let chart =
-            chances("What each improvement buys", Shape::Bars, ["With", "Chance to finish", ""], x, vec![finish]);
+        let chart = chances(
+            "What each improvement buys",
+            Shape::Bars,
+            ["Improvement", "Chance to finish", ""],
+            x,
+            vec![finish],
+        );
         let basis =
             format!("Exact, under plain play: {difficulty}, Complexity {YARDSTICK}, led with {}.", describe(NOVICE));
         Ok(Finding { title: "Magic Rating, skill or a helper".into(), sentences, chart: Some(chart), basis })

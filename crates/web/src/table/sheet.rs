@@ -115,7 +115,12 @@ impl Sheet<'_> {
         // Whatever else is pressing, such as recovering from a stun, comes before another cast.
         let (casts, pressing): (Vec<&Form>, Vec<&Form>) = next.partition(|form| form.casts);
         let class = if self.drawn.recent.is_empty() { "primary" } else { "small" };
+        let helped: Vec<Id> = self.view.scene.helped_by(self.id).collect();
         let content = html! {
+            @for (leader, cast) in helped.iter().filter_map(|id| Some((id, Prompt::of(self.view, *id)?))) {
+                h2 { "Helping " a href={ "/sheet/" (leader.0) } { (self.view.scene.name(*leader)) } ": " (cast.cast.title) }
+                (cast.progress())
+            }
             @if let Some(prompt) = prompt { h2 { (prompt.cast.title) } (prompt.progress()) }
             @if !said.is_empty() {
                 div.latest id={ "latest-" (crate::app::fingerprint(said.iter().map(|line| &line.text).collect::<Vec<_>>())) } {
@@ -128,7 +133,7 @@ impl Sheet<'_> {
                     (prompt.question())
                     @if self.is_acting() { (prompt.answers()) (prompt.events(Who::Player)) (prompt.events(Who::Gm)) }
                 }
-                None if self.is_acting() => {
+                None if self.is_acting() && helped.is_empty() => {
                     @for form in pressing { (self.controls.form(Sort::Action, form, "primary")) }
                     @if !self.drawn.recent.is_empty() {
                         div.again { h2.eyebrow { "Cast again" } (self.offers(&self.drawn.recent)) }

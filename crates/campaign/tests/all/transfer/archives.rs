@@ -84,7 +84,7 @@ fn mid_cast() -> Game {
     let mut game = Game::new();
     game.play("Gothel: cast | study=WST | rolls=3 | rolled=5,6");
     game.play("Whispin: cast | spell=Fireball | nameless=2 | rolled=5");
-    game.play("Marisol: cast | spell=Death Curse | target=Gothel | helpers=Tobit");
+    game.play("Marisol: cast | spell=Death Curse | targets=Gothel | helpers=Tobit");
     game.play("Ysolde: cast | spell=Spark");
     game
 }

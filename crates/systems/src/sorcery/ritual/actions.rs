@@ -9,7 +9,6 @@ use spellwright_kit::{
 use super::{
     cast::{LastCheck, Performance},
     charts::{Design, Priced},
-    check_not_helping,
     circle::{Circle, Lender, Split},
     effects,
 };
@@ -197,7 +196,6 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     let (priced, targets) = (design.price(&pack)?, named(scene, filled, "targets")?);
     let (difficulty, complexity, colour, most) =
         (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
-    check_not_helping(scene, me)?;
     scene.forbid(!caster.high_magick, || format!("{leader} has not learned High Magick; buy it with `learn`"))?;
     scene.forbid(caster.magic_rating < pack.least_magic_rating.get(), || {
         format!("High Magick needs Magic Rating {}; raise {leader}'s first", pack.least_magic_rating)

@@ -128,6 +128,10 @@ impl Cast for Performance {
         self.name.clone()
     }
 
+    fn helpers(&self) -> Vec<Id> {
+        self.circle.listed().collect()
+    }
+
     fn machine(&self, scene: &Scene, me: Id) -> Result<Ritual> {
         let members = self.circle.members(scene, me);
         let (leader, helped) = (&members[0].1, members.len() > 1);

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
 use spellwright_kit::{Field, Filled, Id, Pick, Result, Scene, limits, refuse};
 
-use super::check_not_helping;
 use crate::sorcery::{
     Sorcery,
     caster::{Caster, RITUALS},
@@ -108,7 +107,7 @@ impl Circle {
         if self.helpers.len() >= limits::ASSISTANTS as usize {
             refuse!("a ritual is limited to {} helpers; let one leave first", limits::ASSISTANTS);
         }
-        check_not_helping(scene, id)?;
+        scene.check_not_helping(id)?;
         // A refusal would tell a player how the GM's character is doing. If they are down, they just give no aid.
         if scene.is_hidden(id) && scene.actor != Who::Gm {
             self.helpers.push(Helper { id, excused: false });

@@ -112,7 +112,7 @@ fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -
         mend(scene, id, working)?;
         let curse = working.curse(&cast.name, lasts.unwrap_or(Until::Ended));
         if working.strikes.get() > 0 && lasts.is_some() {
-            harm::say_landed(scene, id, Line::new(Tone::Bad, format!("{} lies on {name}: {}.", cast.name, curse.note)));
+            scene.say_to(id, Line::new(Tone::Bad, format!("{} lies on {name}: {}.", cast.name, curse.note)));
             scene.character_mut(id)?.effects.push(tainted(curse));
         } else {
             (0..strikes_left(&curse)).try_for_each(|_| hurt(scene, id, &curse))?;
@@ -125,7 +125,7 @@ fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -
     for (mark, amount) in lasting.iter().flat_map(|working| working.lasting_marks()) {
         *effect.marks.entry(mark.into()).or_default() += amount;
     }
-    harm::say_landed(scene, id, format!("{name} is under {} {until}.", cast.name));
+    scene.say_to(id, format!("{name} is under {} {until}.", cast.name));
     let (effect, effects) = (tainted(effect), &mut scene.character_mut(id)?.effects);
     effects.retain(|earlier| !renews(&effect, earlier));
     effects.push(effect);

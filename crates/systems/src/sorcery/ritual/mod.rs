@@ -17,5 +17,5 @@ pub(super) use self::{
     charts::{Design, Duration, Range, Targets, Working, check_charts},
     effects::land_remaining_strikes,
     machine::{Outcome, Ritual, Setup},
-    outside::{check_not_helping, withdraw},
+    outside::withdraw,
 };

@@ -1,6 +1,5 @@
-//! Open rituals as the rest of the table meets them: who is tied up in one, and what takes them out of it.
+//! What takes someone out of an open ritual from outside it: harm, rest and retiring.
 
-use spellwright_engine::Who;
 use spellwright_kit::{Cast, Id, Line, Moment, Result, Scene, Tone, Turn};
 
 use super::{
@@ -9,21 +8,6 @@ use super::{
 };
 use crate::sorcery::harm;
 
-/// The leaders of the open rituals that someone helps.
-fn helped_by(scene: &Scene, id: Id) -> impl Iterator<Item = Id> {
-    let rituals = scene.table.casts.iter().filter(|(_, cast)| cast.kind == Performance::KIND);
-    let lists = move |ritual: Performance| ritual.circle.listed().any(|helper| helper == id);
-    rituals.filter(move |(_, cast)| cast.particulars.open().is_ok_and(lists)).map(|(leader, _)| *leader)
-}
-
-pub(in crate::sorcery) fn check_not_helping(scene: &mut Scene, id: Id) -> Result<()> {
-    // A refusal would tell a player of a ritual that they cannot see.
-    let known = |leader: &Id| scene.actor == Who::Gm || !(scene.is_hidden(*leader) || scene.table.casts[leader].secret);
-    let Some(leader) = helped_by(scene, id).find(known) else { return Ok(()) };
-    let (name, leader) = (scene.name(id), scene.name(leader));
-    scene.forbid(true, || format!("{name} is helping with {leader}'s ritual; have them leave it first"))
-}
-
 fn stopping(id: Id) -> Moment {
     Moment::Trigger(format!("character {} can take no further part in a ritual", id.0))
 }
@@ -31,7 +15,7 @@ fn stopping(id: Id) -> Moment {
 /// Takes someone out of any ritual that they lead or help.
 pub(in crate::sorcery) fn withdraw(scene: &mut Scene, id: Id) -> Result<()> {
     let leads = scene.table.casts.get(&id).is_some_and(|cast| cast.kind == Performance::KIND);
-    let leaders: Vec<Id> = helped_by(scene, id).chain(leads.then_some(id)).collect();
+    let leaders: Vec<Id> = scene.helped_by(id).chain(leads.then_some(id)).collect();
     leaders.into_iter().try_for_each(|leader| scene.disturb(leader, &stopping(id)))
 }
 
@@ -50,7 +34,7 @@ impl Performance {
         scene.say(Line::new(Tone::Bad, format!("{} drops out of the ritual.", scene.name(id))));
     }
 
-    /// Lets go of helpers who have retired, or whom an edit has felled. The GM's characters say nothing.
+    /// Lets go of helpers who have retired. The GM's characters say nothing.
     pub(super) fn drop_the_absent(&mut self, scene: &mut Scene) {
         let able = self.circle.helpers(scene);
         let absent: Vec<Id> = self.circle.listed().filter(|id| !able.contains(id) && !scene.is_hidden(*id)).collect();

@@ -18,7 +18,6 @@ use crate::sorcery::{
     named,
     pack::Pack,
     path::{self, Colour},
-    ritual,
 };
 
 const MOST_STEPS: i32 = 10;
@@ -173,7 +172,6 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
     let (name, way) = names::find("power", filled.text("spell"), ways).map_err(|refusal| refusal.about("spell"))?;
     check_owned(scene, me, name, &way.power, way.needs.get())?;
     check_answers(name, way, filled)?;
-    ritual::check_not_helping(scene, me)?;
     let skill = way.adds_to.first().map(|first| filled.maybe_text("skill").unwrap_or(first).to_owned());
     if let Some(skill) = &skill {
         let known: Vec<&String> = skills(&pack, &caster, way).collect();

@@ -161,7 +161,7 @@ impl PowerCheck {
             harm::hit(scene, id, damage)?;
             if way.rounds.get() > 0 {
                 let until = Until::Rounds(way.rounds.get() + self.steps(Rank::Duration));
-                harm::say_landed(scene, id, format!("{} is under {} {until}.", scene.name(id), self.name));
+                scene.say_to(id, format!("{} is under {} {until}.", scene.name(id), self.name));
                 scene.character_mut(id)?.effects.push(Effect::new(&self.name, "", until));
             }
         }

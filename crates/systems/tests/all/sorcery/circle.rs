@@ -56,7 +56,7 @@ fn a_ritual_goes_on_through_story_time_but_not_through_sleep() {
         evening.play(&format!("clock | span={span}"));
         assert!(next_pool(&evening, "Ada").starts_with("3y1g2b"), "{span}");
     }
-    refuses(&mut evening, "Bo: recover", "helping with Ada's ritual");
+    refuses(&mut evening, "Bo: recover", "helping with Ada's Death Curse");
     for span in ["long-rest", "day", "week"] {
         let mut evening = under_way();
         says(&mut evening, &format!("clock | span={span}"), "to rest.\nDeath Curse is left at 2 of 27");
@@ -69,7 +69,7 @@ fn nobody_is_in_two_casts_at_once() {
     let mut evening = under_way();
     evening.play("Bo: edit | powers=Sense");
     for line in ["Bo: cast | spell=Evil Eye", "Bo: street | spell=Sense", "Cy: cast | spell=Evil Eye | helpers=Dee"] {
-        refuses(&mut evening, line, "helping with Ada's ritual");
+        refuses(&mut evening, line, "helping with Ada's Death Curse");
     }
     evening.play("Cy: cast | spell=Evil Eye | helpers=Dee | waive");
     evening.play("Ada: event leave | helper=Bo");
