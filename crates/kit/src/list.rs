@@ -43,11 +43,32 @@ impl Column {
         self.read(cell).is_ok()
     }
 
+    /// Whether a cell is empty, or only says that it is.
+    pub fn is_blank(cell: &str) -> bool {
+        matches!(cell, "" | "-" | "–" | "—" | "n/a" | "N/A")
+    }
+
+    /// The choice that a folded heading names, alone or among words such as `sphere of` and those in `padding`.
+    fn chosen_by(&self, heading: &str, padding: &[&str]) -> Option<String> {
+        let own: Vec<String> = self.headings().map(names::fold).collect();
+        let is_own = |word: &str| own.iter().any(|own| own == word);
+        let is_padding = |word: &&str| is_own(word) || padding.contains(word) || ["the", "of", "magic"].contains(word);
+        let words: Vec<&str> = heading.split([' ', ':', '=']).filter(|word| !word.is_empty()).collect();
+        let start = words.iter().position(|word| !is_padding(word)).unwrap_or(0);
+        let end = words.iter().rposition(|word| !is_padding(word)).map_or(words.len(), |at| at + 1);
+        // A choice may itself begin or end with such a word: Blood Magic.
+        let runs = (start.saturating_sub(1)..=start).flat_map(|from| (end..=end + 1).map(move |to| from..to));
+        // A bare number could be anything's.
+        let is_plain = |run: &String| run.contains(char::is_alphabetic) || words.iter().any(|word| is_own(word));
+        let mut runs = runs.filter_map(|run| Some(words.get(run)?.join(" ")));
+        runs.find(|run| !Column::is_blank(run) && is_plain(run) && self.accepts(run))
+    }
+
     /// `None` for an empty cell, and for a flag that is off.
     fn read(&self, cell: &str) -> Result<Option<Value>> {
         let Field { name, kind, required, .. } = self.field();
         let cell = match (kind, cell.trim()) {
-            (_, "" | "-" | "–" | "—" | "n/a" | "N/A") if !required => return Ok(None),
+            (_, cell) if Column::is_blank(cell) && !required => return Ok(None),
             (Kind::Note, cell) => cell.replace("\r\n", "\n").replace('\r', "\n"),
             (Kind::Number { .. } | Kind::Choice { .. }, cell) => match cell.split_once(['.', ',']) {
                 Some((whole, "0" | "00")) => whole.into(),
@@ -141,12 +162,21 @@ impl List {
         (self.describe)(entry.clone())
     }
 
-    /// The cell that a section's heading stands for: `Elemental spells` is a sphere.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.columns.iter().map(Column::field).find(|field| field.name == name)
+    }
+
+    /// What entries are sorted by, if the first column is an everyday choice: a spell's sphere.
+    pub fn group(&self) -> Option<&Field> {
+        self.columns.first().map(Column::field).filter(|it| matches!(it.kind, Kind::Choice { .. }) && !it.rare)
+    }
+
+    /// The cell that a section's heading stands for: `Elemental spells` or `Sphere: Warding (4)` is a sphere.
     pub fn section(&self, heading: &str) -> Option<(String, String)> {
-        let folded = names::fold(heading.trim_matches(|c: char| !c.is_alphanumeric()));
-        let word = folded.strip_suffix(self.key).unwrap_or(&folded).trim();
-        let choices = self.columns.iter().filter(|column| matches!(column.field().kind, Kind::Choice { .. }));
-        let mut fitting = choices.filter(|column| word.contains(char::is_alphabetic) && column.accepts(word));
-        fitting.next().map(|column| (column.field().name.clone(), word.into()))
+        let is_ornament = |c: char| !c.is_alphanumeric();
+        let heading = heading.trim_start_matches(is_ornament).split(['(', '[']).next()?;
+        let heading = names::fold(heading.trim_end_matches(is_ornament));
+        let mut choices = self.columns.iter().filter(|column| matches!(column.field().kind, Kind::Choice { .. }));
+        choices.find_map(|it| Some((it.field().name.clone(), it.chosen_by(&heading, &[self.key, self.one])?)))
     }
 }

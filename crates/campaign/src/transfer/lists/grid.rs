@@ -22,7 +22,7 @@ pub(in crate::transfer) struct Grid {
 pub(super) struct Row {
     /// As a spreadsheet numbers it.
     pub(super) number: usize,
-    /// Only those that hold something, each with its column. A cell can be an error, such as `#REF!`.
+    /// Only those that hold something, each with its column. An error says what the cell holds, and the fix.
     pub(super) cells: Vec<(usize, Result<String, String>)>,
 }
 

@@ -18,6 +18,12 @@ fn plain(heading: &str) -> String {
     names::fold(heading.trim_matches(|c: char| !c.is_alphanumeric())).replace([' ', '.'], "")
 }
 
+/// `Duration (in rounds)` gives `rounds`. A key such as `(L/N)` is no unit.
+fn unit(heading: &str) -> Option<String> {
+    let within = heading.split(['(', '[', ')', ']']).nth(1)?.trim().trim_start_matches("in ").trim_end_matches('.');
+    (!within.is_empty() && within.chars().all(|c| c.is_alphabetic() || " -".contains(c))).then(|| within.into())
+}
+
 /// The field that each heading means.
 fn meanings(list: &List) -> HashMap<String, &str> {
     let for_name = [NAME, "title", list.one, list.key, &format!("{} name", list.one)].map(|it| (plain(it), NAME));
@@ -45,14 +51,21 @@ pub(super) struct Header<'a> {
     pub(super) at: usize,
     /// The field in each column that has a heading, if the list has such a field.
     pub(super) fields: HashMap<usize, Option<&'a str>>,
+    /// What a bare number counts, in a column of words whose heading says.
+    pub(super) units: HashMap<usize, String>,
     pub(super) ignored: Vec<String>,
 }
 
 impl<'a> Header<'a> {
     fn of(list: &'a List, meanings: &HashMap<String, &'a str>, at: usize, row: &Row) -> Header<'a> {
-        let mut header = Header { list, at, fields: HashMap::new(), ignored: Vec::new() };
+        let mut header = Header { list, at, fields: HashMap::new(), units: HashMap::new(), ignored: Vec::new() };
         for (column, heading) in row.cells.iter().filter_map(|(column, cell)| Some((*column, cell.as_ref().ok()?))) {
-            let field = meanings.get(&plain(heading)).copied();
+            // `Spell #` numbers the rows, and does not name them.
+            let is_numbering = heading.trim_start_matches('#').contains('#');
+            let field = meanings.get(&plain(heading)).copied().filter(|field| !(is_numbering && *field == NAME));
+            if field.and_then(|name| list.field(name)).is_some_and(|it| matches!(it.kind, Kind::Text { .. })) {
+                header.units.extend(unit(heading).map(|unit| (column, unit)));
+            }
             header.fields.insert(column, field);
             if field.is_none() && !ASIDES.iter().any(|aside| names::same(aside, heading)) {
                 header.ignored.push(format!("`{}`", words::excerpt(heading)));
@@ -61,10 +74,10 @@ impl<'a> Header<'a> {
         header
     }
 
-    /// How many of the list's fields it names; 0 without the name.
+    /// How many of its columns the list takes; 0 without the name and one other field.
     fn score(&self) -> usize {
         let named: HashSet<&str> = self.fields.values().flatten().copied().collect();
-        if named.contains(NAME) { named.len() } else { 0 }
+        if named.contains(NAME) && named.len() > 1 { self.fields.values().flatten().count() } else { 0 }
     }
 
     /// `None` if no row reads as headings, or they plainly belong to another list than `wanted`.
@@ -73,7 +86,7 @@ impl<'a> Header<'a> {
             let (meanings, rows) = (meanings(list), grid.rows.iter().enumerate().take(SEARCHED));
             rows.rev().map(|(at, row)| Header::of(list, &meanings, at, row)).max_by_key(Header::score)
         };
-        let mut found: Vec<Header<'a>> = lists.iter().filter_map(best).filter(|header| header.score() > 1).collect();
+        let mut found: Vec<Header<'a>> = lists.iter().filter_map(best).filter(|header| header.score() > 0).collect();
         let top = found.iter().map(Header::score).max();
         found.retain(|header| match wanted {
             Some(wanted) => header.list.key == wanted && (Some(header.score()) == top || grid.name.is_empty()),
@@ -89,8 +102,8 @@ impl<'a> Header<'a> {
     /// Two columns of words, such as Range and Area, are joined. Two of anything else would be a guess.
     fn without_twins(self) -> Result<Header<'a>> {
         let is_words = |name: &str| {
-            let mut fields = self.list.columns.iter().map(|column| column.field());
-            fields.any(|it| it.name == name && matches!(it.kind, Kind::Text { .. } | Kind::Note | Kind::Several { .. }))
+            let kind = self.list.field(name).map(|field| &field.kind);
+            matches!(kind, Some(Kind::Text { .. } | Kind::Note | Kind::Several { .. }))
         };
         let mut seen = HashSet::new();
         match self.fields.values().flatten().find(|field| !seen.insert(**field) && !is_words(field)) {

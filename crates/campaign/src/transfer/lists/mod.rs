@@ -74,13 +74,15 @@ struct Intake<'a> {
     /// Where each name was first given, and what it came to.
     taken: HashMap<String, (String, Table)>,
     tally: Tally,
+    /// The new and changed entries that are in no [`List::group`].
+    ungrouped: Vec<String>,
     imported: bool,
 }
 
 impl<'a> Intake<'a> {
     fn new(rules: &'a Rules, list: &'a List, imported: bool) -> Intake<'a> {
         let known = entries(rules, list).map(|entry| (names::fold(entry.0), entry)).collect();
-        Intake { list, known, taken: HashMap::new(), tally: Tally::default(), imported }
+        Intake { list, known, taken: HashMap::new(), tally: Tally::default(), ungrouped: Vec::new(), imported }
     }
 
     /// Gives the entry's name as the list spells it.
@@ -103,11 +105,19 @@ impl<'a> Intake<'a> {
                     None => format!("+ {name}: {}", summary.replace('\n', " ")),
                 });
                 *(if old.is_some() { &mut self.tally.changed } else { &mut self.tally.new }) += 1;
+                self.ungrouped.extend(list.group().filter(|it| !entry.contains_key(&it.name)).map(|_| name.clone()));
                 house.put(&[list.system.key, list.key], name, &entry, self.imported)?;
             }
         }
         self.taken.insert(folded, (place.into(), entry));
         Ok(name.clone())
+    }
+
+    /// `2 spells have no sphere: Ember and Ash.`
+    fn note(&self) -> Option<String> {
+        let (List { key, one, .. }, group) = (self.list, self.list.group().filter(|_| !self.ungrouped.is_empty())?);
+        let count = words::count(self.ungrouped.len() as i64, &format!("{one} has"), &format!("{key} have"));
+        Some(format!("{count} no {}: {}.", group.name, super::first_few(&self.ungrouped)))
     }
 }
 
@@ -162,10 +172,16 @@ pub(super) fn plan(mut house: House, file: &str, grids: &[Grid], choices: &Choic
     }
     intakes.retain(|intake| !intake.taken.is_empty());
     if intakes.is_empty() {
-        return Err(
-            if any_header { Refusal::new("it has headings, but no rows under them") } else { no_list(&lists) }.into()
-        );
+        let other = grids.iter().find_map(|grid| Header::find(grid, &lists, None).ok()?);
+        match wanted.zip(other) {
+            _ if any_header => refuse!("it has headings, but no rows under them"),
+            Some((wanted, other)) => {
+                refuse!("its columns are those of {}, and not of {wanted}; leave out `into`", other.list.key)
+            }
+            None => return Err(no_list(&lists).into()),
+        }
     }
+    house.notes.extend(intakes.iter().filter_map(Intake::note));
     let summary = |it: &Intake<'_>| format!("{} from {file}: {}.", words::capital(it.list.key), it.tally);
     house.plan(intakes.iter().map(summary).collect::<Vec<_>>().join(" "))
 }

@@ -1,6 +1,6 @@
 //! The rows under a header: entries, section headings and mistakes.
 
-use spellwright_kit::{Input, Result, names, refuse, words};
+use spellwright_kit::{Column, Input, Kind, Refusal, Result, limits, names, refuse, words};
 
 use super::{
     grid::{Grid, Row},
@@ -14,49 +14,120 @@ pub(super) struct Record {
     pub(super) cells: Result<Input>,
 }
 
+/// A field, and the value that a heading gives it.
+type Section = (String, String);
+
+enum Role<'a> {
+    Entry,
+    Sum(&'a str),
+    Heading(&'a str, Option<Section>),
+    /// A name and nothing else.
+    Unclear(&'a str),
+}
+
 /// Also gives the rows that were taken for headings or sums.
 pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) -> (Vec<Record>, Vec<String>) {
     let sheet = if name_the_sheet { format!(" of {}", words::excerpt(&grid.name)) } else { String::new() };
-    let (mut records, mut sections) = (Vec::new(), Vec::new());
-    let (headings, first) = (&grid.rows[header.at].cells, header.fields.keys().min());
+    let (mut records, mut skipped) = (Vec::new(), Vec::new());
+    let under = grid.rows[header.at + 1..].iter().filter(|row| row.cells != grid.rows[header.at].cells);
+    let rows: Vec<(&Row, Role<'_>)> = under.map(|row| (row, role(row, header))).collect();
     let above = header.at.checked_sub(1).and_then(|at| grid.rows[at].cells[0].1.as_deref().ok());
-    let of_the_sheet = header.list.section(&grid.name);
-    let mut section = above.and_then(|title| header.list.section(title)).or(of_the_sheet.clone());
-    for row in grid.rows[header.at + 1..].iter().filter(|row| row.cells != *headings) {
+    let (title, of_the_sheet) = (above.and_then(|title| header.list.section(title)), header.list.section(&grid.name));
+    let mut read =
+        rows.iter().filter_map(|(_, role)| if let Role::Heading(_, read) = role { read.clone() } else { None });
+    let sorted_by = title.clone().or_else(|| read.next()).map(|(field, _)| field);
+    // `unread` is a heading that gives nothing where others do. That matters once a row under it has no value.
+    let (mut section, mut unread) = (title.or(of_the_sheet.clone()), None);
+    for (row, role) in rows {
         let place = format!("row {}{sheet}", row.number);
-        match row.cells.as_slice() {
-            [(column, Ok(text))] if Some(column) <= first || header.fields.get(column) == Some(&Some(NAME)) => {
-                section = header.list.section(text).or(of_the_sheet.clone());
-                sections.push(format!("{place} (`{}`)", words::excerpt(text)));
+        if let Role::Sum(text) | Role::Heading(text, _) = role {
+            skipped.push(format!("{place} (`{}`)", words::excerpt(text)));
+        }
+        match role {
+            Role::Sum(_) => {}
+            Role::Heading(text, read) => {
+                unread = sorted_by.as_ref().filter(|_| read.is_none()).map(|field| (place, text, field));
+                section = read.or(of_the_sheet.clone());
             }
-            [(_, Ok(text)), figures @ ..] if is_sum(text) && figures.iter().all(|(_, cell)| is_number(cell)) => {
-                sections.push(format!("{place} (`{}`)", words::excerpt(text)));
+            Role::Unclear(text) => {
+                let why = format!(
+                    "`{}` stands alone, and could be a heading or an unfinished {}; fill the row in, or end a heading with a colon",
+                    words::excerpt(text),
+                    header.list.one
+                );
+                records.push(Record { place, cells: Err(Refusal::new(why)) });
             }
-            _ => records.push(Record { place, cells: cells(row, header, section.as_ref()) }),
+            Role::Entry => {
+                let cells = cells(row, header, section.as_ref());
+                let lacks = |field: &String| cells.as_ref().is_ok_and(|it| it.get(field).is_none_or(String::is_empty));
+                if let Some((place, text, field)) = unread.take_if(|(_, _, field)| lacks(field)) {
+                    let why = format!(
+                        "`{}` names no {field}, as other headings do; mend it, or give the rows under it a {field}",
+                        words::excerpt(text)
+                    );
+                    records.push(Record { place, cells: Err(Refusal::new(why)) });
+                }
+                records.push(Record { place, cells });
+            }
         }
     }
-    (records, sections)
+    (records, skipped)
+}
+
+fn role<'a>(row: &'a Row, header: &Header<'_>) -> Role<'a> {
+    let is_name = |column: &usize| header.fields.get(column) == Some(&Some(NAME));
+    match row.cells.as_slice() {
+        [(column, Ok(text))] if Some(column) <= header.fields.keys().min() || is_name(column) => {
+            match header.list.section(text) {
+                None if is_name(column) && could_be_a_name(text, header.list.key) => Role::Unclear(text),
+                section => Role::Heading(text, section),
+            }
+        }
+        [(_, Ok(text)), figures @ ..] if is_sum(text) && figures.iter().all(|(_, cell)| is_figure(cell)) => {
+            Role::Sum(text)
+        }
+        _ => Role::Entry,
+    }
+}
+
+/// Not `Combat:`, `— Combat —`, `Combat spells`, `Total` or a remark.
+fn could_be_a_name(text: &str, plural: &str) -> bool {
+    let is_ornate =
+        text.starts_with(|c: char| !c.is_alphanumeric() && !"'‘\"“¡¿".contains(c)) || text.ends_with([':', '.']);
+    let names_the_list = names::fold(text).split(' ').any(|word| word == plural);
+    !(is_ornate || names_the_list || is_sum(text) || text.chars().count() > limits::NAME)
 }
 
 fn is_sum(label: &str) -> bool {
     ["total", "totals", "subtotal", "grand total", "sum"].contains(&names::fold(label.trim_end_matches(':')).as_str())
 }
 
-fn is_number(cell: &Result<String, String>) -> bool {
-    cell.as_ref().is_ok_and(|text| !text.contains(char::is_alphabetic))
+/// A sum may be a formula that has gone wrong, or has not been worked out.
+fn is_figure(cell: &Result<String, String>) -> bool {
+    !cell.as_ref().is_ok_and(|text| text.contains(char::is_alphabetic))
 }
 
-fn cells(row: &Row, header: &Header<'_>, section: Option<&(String, String)>) -> Result<Input> {
+/// Adds a cell to those of other columns that give the same field.
+fn join(joined: &mut String, text: &str, is_prose: impl Fn() -> bool) {
+    if Column::is_blank(joined) {
+        text.clone_into(joined);
+    } else if !Column::is_blank(text) {
+        joined.extend([if joined.ends_with(['.', '!', '?']) && is_prose() { " " } else { ", " }, text]);
+    }
+}
+
+fn cells(row: &Row, header: &Header<'_>, section: Option<&Section>) -> Result<Input> {
     let mut cells: Input = header.fields.values().flatten().map(|field| ((*field).into(), String::new())).collect();
     let last = header.fields.keys().max();
     for (column, cell) in &row.cells {
         match (header.fields.get(column), cell) {
             (Some(Some(field)), Ok(text)) => {
-                let joined = &mut cells[*field];
-                joined.extend((!joined.is_empty()).then_some(", "));
-                joined.push_str(text);
+                let unit = header.units.get(column).filter(|_| text.parse::<f32>().is_ok_and(f32::is_finite));
+                let counted = unit.map(|unit| format!("{text} {unit}"));
+                let is_prose = || header.list.field(field).is_some_and(|it| matches!(it.kind, Kind::Note));
+                join(&mut cells[*field], counted.as_ref().unwrap_or(text), is_prose);
             }
-            (Some(Some(field)), Err(what)) => refuse!("`{field}` holds {what}; make that cell text"),
+            (Some(Some(field)), Err(what)) => refuse!("`{field}` holds {what}"),
             (None, Ok(text)) if Some(column) > last => refuse!(
                 "`{}` lies beyond the last heading; head its column, or put quotes round a cell that holds the separator",
                 words::excerpt(text)

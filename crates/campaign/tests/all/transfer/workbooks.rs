@@ -15,7 +15,7 @@ fn zipped(parts: &[(String, String)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Each worksheet's name and the XML of its rows.
+/// Each worksheet's name and the XML of its rows, and then of any merged cells.
 fn xlsx(sheets: &[(&str, String)]) -> Vec<u8> {
     let (mut listed, mut links, mut parts) = (String::new(), String::new(), Vec::new());
     let link = |id: &str, kind: &str, target: &str| {
@@ -25,7 +25,9 @@ fn xlsx(sheets: &[(&str, String)]) -> Vec<u8> {
     for (n, (name, rows)) in (1..).zip(sheets) {
         listed += &format!(r#"<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>"#);
         links += &link(&format!("r{n}"), "worksheet", &format!("worksheets/{n}.xml"));
-        parts.push((format!("xl/worksheets/{n}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+        let (rows, merges) = rows.split_at(rows.find("<mergeCells").unwrap_or(rows.len()));
+        let sheet = format!("<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>");
+        parts.push((format!("xl/worksheets/{n}.xml"), sheet));
     }
     let root = link("r", "officeDocument", "xl/workbook.xml");
     parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
@@ -39,6 +41,7 @@ fn xlsx_rows(table: &str) -> String {
     let row = |(n, row): (u32, &str)| {
         let cell = |(column, text): (char, &str)| match text {
             "#REF!" => format!(r#"<c r="{column}{n}" t="e"><v>{text}</v></c>"#),
+            _ if text.starts_with('=') => format!(r#"<c r="{column}{n}"><f>{}</f><v/></c>"#, &text[1..]),
             _ if text.parse::<f64>().is_ok() => format!(r#"<c r="{column}{n}"><v>{text}</v></c>"#),
             _ => format!(r#"<c r="{column}{n}" t="inlineStr"><is><t>{text}</t></is></c>"#),
         };
@@ -106,4 +109,29 @@ fn a_small_workbook_cannot_become_a_huge_one() {
     assert_refused(ods(&ods_row(&"long ".repeat(2_000), 1_000_000)), "limit of 200 MB");
     let corner = r#"<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>"#;
     assert_refused(xlsx(&[("One", xlsx_rows("Name,Total") + corner)]), "limit of 1000 columns");
+}
+
+#[test]
+fn a_cell_that_is_merged_down_belongs_to_each_row() {
+    let expected = house_rules("Sphere,Name,Total\nWarding,A,4\nWarding,B,5\n,C,1\n");
+    let merges = r#"<mergeCells><mergeCell ref="B3:D3"/><mergeCell ref="B5:B6"/></mergeCells>"#;
+    let rows = xlsx_rows("Ours;Sphere,Name,Total;Warding,A,4;,B,5;,C,1") + merges;
+    assert_eq!(house_rules(xlsx(&[("One", rows)])), expected);
+    let [head, a, b, c] = ["Sphere,Name,Total", "Warding,A,4", ",B,5", ",C,1"].map(|row| ods_row(row, 1));
+    let a = a.replacen("office:value-type", r#"table:number-rows-spanned="2" office:value-type"#, 1);
+    assert_eq!(house_rules(ods(&[head, a, b, c].concat())), expected);
+}
+
+#[test]
+fn a_formula_with_no_result_is_refused_unless_it_is_a_sum() {
+    let cause = "`total` holds a formula with no saved result";
+    assert_refused(xlsx(&[("One", xlsx_rows("Name,Total;A,4;B,=C4+1"))]), &format!("row 5: {cause}"));
+    let formula = ods_row("B", 1).replacen(
+        "</table:table-cell>",
+        r#"</table:table-cell><table:table-cell table:formula="of:=1"/>"#,
+        1,
+    );
+    assert_refused(ods(&(ods_row("Name,Total", 1) + &formula)), &format!("row 2: {cause}"));
+    let summed = xlsx(&[("One", xlsx_rows("Name,Total;A,4;Total,=SUM(C4:C4)"))]);
+    assert_eq!(house_rules(summed), house_rules("Name,Total\nA,4\n"));
 }
