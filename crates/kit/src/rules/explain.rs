@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Decor, DocumentMut, Item, Key};
 
 use super::{Rules, built_in};
-use crate::Result;
+use crate::{Info, Result};
 
 /// Whose a rule or a piece of content is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +53,17 @@ impl Rules {
         }
         Ok(rules)
     }
+
+    /// A system's credit, and then that of each roll table that house rules put in place of one of its own.
+    pub fn credit(&self, system: Info) -> String {
+        let tables = self.value(&[system.key]).and_then(toml::Value::as_table).into_iter().flatten();
+        let replaced = tables.filter_map(|(name, table)| {
+            let credit = table.get("credit")?.as_str()?.trim_end_matches('.');
+            let is_house = table.get("source").is_none_or(|source| source.as_str() == Some("house"));
+            is_house.then(|| format!(" Here, though, house rules replace the table of {name}. Its credit: {credit}."))
+        });
+        [system.credit.to_owned()].into_iter().chain(replaced).collect()
+    }
 }
 
 /// The built-in pack at the same path, as a value and as commented text.
@@ -80,8 +91,15 @@ impl Written<'_> {
     }
 }
 
-fn walk(key: String, value: &toml::Value, written: Written<'_>, inherited: Source, rules: &mut Vec<Rule>) {
+fn walk(key: String, value: &toml::Value, mut written: Written<'_>, inherited: Source, rules: &mut Vec<Rule>) {
     let (marked, note) = written.comment();
+    // Rows that replace all of the built-in ones owe nothing to those that stood in their places.
+    if let (Some(rows), Some(old)) = (value.as_array(), written.value.and_then(toml::Value::as_array))
+        && rows != old
+        && rows.iter().zip(old).all(|(row, old)| row != old)
+    {
+        written = Written { value: None, item: None, key: None };
+    }
     let stated = written.value.and_then(|value| value.get("source")?.clone().try_into().ok());
     let theirs = stated.or(marked).unwrap_or(inherited);
     let children: Vec<(String, &toml::Value, Written<'_>)> = match value {

@@ -123,7 +123,8 @@ impl Layer {
         Ok(path)
     }
 
-    pub(super) fn parse(&self) -> Result<toml::Table> {
+    /// The rules alone, without their comments.
+    pub fn parse(&self) -> Result<toml::Table> {
         self.text.parse().map_err(|fault: toml::de::Error| mistake::point_at(self, fault.span(), fault.message()))
     }
 }

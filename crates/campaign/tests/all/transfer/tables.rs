@@ -123,3 +123,18 @@ proptest! {
         prop_assert_eq!(mishaps(&file).0, ours);
     }
 }
+
+#[test]
+fn a_table_that_replaces_ours_is_not_called_ours() {
+    let mut campaign = empty();
+    let file =
+        r#"{"name": "Woe", "formula": "1d2", "description": "By Ann", "results": [{"range": [1, 2], "text": "Woe."}]}"#;
+    import_as(&mut campaign, file, &into("disasters"));
+    let rules = rules_of(&campaign);
+    for rule in rules.explain("masteries").unwrap().iter().filter(|rule| rule.key.contains("disasters.rows")) {
+        assert_eq!((rule.source, rule.note.as_str()), (spellwright_kit::Source::House, ""), "{}", rule.key);
+    }
+    let system = rules.game("masteries").unwrap().info();
+    assert!(rules.credit(system).ends_with("replace the table of disasters. Its credit: By Ann."));
+    assert_eq!(rules_of(&empty()).credit(system), system.credit);
+}
