@@ -5,14 +5,16 @@ use std::io::Write;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
-use spellwright_kit::{Character, Id, Scene, Until, refuse};
+use spellwright_kit::{Character, Id, Rules, Scene, Until, refuse, words};
 
 use super::{
     checks,
+    house::House,
     json::{self, FORMAT, Kind},
-    plan::{Plan, Work},
+    luggage,
+    plan::{Plan, Rewrite, Work},
 };
-use crate::{Fault, Result, View};
+use crate::{Fault, Result, View, editions::Editions};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,10 +26,13 @@ pub(super) struct Traveller {
     /// in this list, counting from 1. The character's own rest is 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     others: Vec<String>,
+    /// Those that their campaign had saved for their system, since a sheet holds only names.
+    #[serde(default, skip_serializing_if = "toml::Table::is_empty")]
+    house_rules: toml::Table,
 }
 
 impl View {
-    /// The sheet with its items, effects and notes. An open cast stays behind.
+    /// The sheet with its items, effects and notes, and its system's house rules. An open cast stays behind.
     pub fn export_character(&self, me: Id, out: &mut dyn Write) -> Result<()> {
         let (mut character, mut others) = (self.scene.character(me)?.clone(), IndexSet::new());
         if character.hidden && self.scene.actor != Who::Gm {
@@ -39,7 +44,8 @@ impl View {
             }
         }
         let others = others.into_iter().collect();
-        json::write(&Traveller { spellwright: Kind::Character, format: FORMAT, character, others }, out)
+        let house_rules = luggage::pack(&self.house_rules, &character.system)?;
+        json::write(&Traveller { spellwright: Kind::Character, format: FORMAT, character, others, house_rules }, out)
     }
 }
 
@@ -73,6 +79,17 @@ impl Traveller {
         Ok((me, notes))
     }
 
+    /// Drafts the entries that the sheet needs, and gives the rules with them if there are any.
+    fn unpack(&self, house: &mut House, scene: &Scene, name: &str) -> Result<Option<Rules>> {
+        if self.house_rules.is_empty() {
+            return Ok(None);
+        }
+        let mut home = scene.between_casts();
+        home.rules = luggage::open(&house.built_in, &self.house_rules)?;
+        let me = self.arrive(&mut home, name)?.0;
+        luggage::unpack(house, &home, me)
+    }
+
     pub(super) fn name(&self) -> &str {
         &self.character.name
     }
@@ -84,23 +101,42 @@ fn lines(scene: &Scene, me: Id) -> Result<IndexSet<String>> {
     Ok(drawn.iter().flat_map(|widget| widget.lines()).map(|line| line.trim().to_owned()).collect())
 }
 
-pub(super) fn plan(mut scene: Scene, file: &str, traveller: std::sync::Arc<Traveller>, name: &str) -> Result<Plan> {
+pub(super) fn plan(
+    mut scene: Scene,
+    mut house: House,
+    editions: &Editions,
+    file: &str,
+    traveller: std::sync::Arc<Traveller>,
+    name: &str,
+) -> Result<Plan> {
     checks::name(name)?;
     let there = scene.table.find(name).ok();
     let over = there.map(|id| scene.character(id).cloned()).transpose()?;
     let before = there.map(|id| lines(&scene, id)).transpose()?.unwrap_or_default();
-    let (me, notes) = traveller.arrive(&mut scene, name)?;
+    let drafted = traveller.unpack(&mut house, &scene, name)?;
+    if let Some(drafted) = &drafted {
+        scene.rules = editions.in_force(drafted)?;
+    }
+    let (me, mut notes) = traveller.arrive(&mut scene, name)?;
+    notes.append(&mut house.notes);
     let (after, now) = (lines(&scene, me)?, scene.character(me)?);
     let gone = before.difference(&after).map(|line| format!("− {line}"));
-    let changes = gone.chain(after.difference(&before).map(|line| format!("+ {line}"))).collect();
-    let summary = match &over {
-        Some(old) if *old == (Character { sample: old.sample, ..now.clone() }) => {
-            return Ok(Plan::idle(format!("{name} is already here, just as in {file}."), notes));
-        }
-        Some(_) => format!("{name}'s sheet is replaced by the one in {file}."),
-        None => format!("{name} joins the table from {file} ({}).", scene.game_of(me)?.info().title),
+    let come = after.difference(&before).map(|line| format!("+ {line}"));
+    let replaced = over.as_ref().filter(|old| **old != Character { sample: old.sample, ..now.clone() });
+    let mut summary = match (&over, replaced) {
+        (None, _) => format!("{name} joins the table from {file} ({}).", scene.game_of(me)?.info().title),
+        (_, Some(_)) => format!("{name}'s sheet is replaced by the one in {file}."),
+        (_, None) => format!("{name} is already here, just as in {file}."),
     };
-    let overwrites = over.as_ref().map(|old| format!("the sheet of {}", old.name));
-    let work = Work::Arrive { traveller, name: name.into(), over: over.map(Box::new) };
+    if drafted.is_some() {
+        let added = words::count(house.changes.len() as i64, "entry", "entries");
+        summary += &format!(" The house rules gain {added} that the sheet needs.");
+    } else if over.is_some() && replaced.is_none() {
+        return Ok(Plan::idle(summary, notes));
+    }
+    let overwrites = replaced.map(|old| format!("the sheet of {}", old.name));
+    let rules = drafted.map(|drafted| Rewrite::between(&house.rules, &drafted));
+    let changes = house.changes.into_iter().chain(gone).chain(come).collect();
+    let work = Work::Arrive { traveller, name: name.into(), over: over.map(Box::new), rules };
     Ok(Plan { summary, changes, notes, overwrites, work })
 }

@@ -1,29 +1,32 @@
 //! Writing entries into the campaign's house rules, beside whatever the GM has written there.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map::Entry};
 
 use serde::Serialize;
 use spellwright_kit::{Layer, Refusal, Rules, names, refuse, words};
 use toml_edit::{DocumentMut, Item, Key, Table, Value, ser::ValueSerializer};
 
-use super::plan::{Plan, Work};
+use super::plan::{Plan, Rewrite, Work};
 use crate::{Result, editions};
-
-/// The comment on an entry that a later import may update without asking.
-const MARK: &str = "# imported";
 
 /// A draft of the house rules.
 pub(super) struct House {
-    built_in: Rules,
+    pub(super) built_in: Rules,
     /// As they are before the draft.
     pub(super) rules: Rules,
     document: DocumentMut,
-    /// For each section that has been written to, how it spells each folded name.
-    spellings: HashMap<Vec<String>, HashMap<String, String>>,
+    /// For each section that has been written to.
+    spellings: HashMap<Vec<String>, Spellings>,
     pub(super) changes: Vec<String>,
     pub(super) notes: Vec<String>,
     /// Entries that someone wrote, and the draft replaces.
     overwritten: Vec<String>,
+}
+
+/// How each folded name is spelt.
+struct Spellings {
+    built_in: HashMap<String, String>,
+    house: HashMap<String, String>,
 }
 
 impl House {
@@ -36,7 +39,8 @@ impl House {
     /// Makes `name` in `section` come to `wanted`, by writing how that differs from the built-in one.
     /// Each entry takes constant time and one line.
     pub(super) fn put(&mut self, section: &[&str], name: &str, wanted: &toml::Table, imported: bool) -> Result<()> {
-        let built_in = self.built_in.value(section).and_then(|entries| entries.get(name));
+        let spelt = self.spellings(section)?.built_in.get(&names::fold(name)).cloned();
+        let built_in = spelt.and_then(|spelt| self.built_in.value(section)?.get(spelt));
         let built_in = built_in.and_then(toml::Value::as_table).cloned().unwrap_or_default();
         let differing = wanted.iter().filter(|(key, value)| built_in.get(*key) != Some(value));
         let removed = built_in.keys().filter(|key| !wanted.contains_key(*key)).map(|key| (key.clone(), false.into()));
@@ -44,22 +48,37 @@ impl House {
             differing.map(|(key, value)| (key.clone(), value.clone())).chain(removed).collect();
         // Whose it is follows from its having been changed.
         entry.remove("source");
+        self.write(section, name, &entry.into(), imported)
+    }
+
+    /// Writes an entry just as it is given.
+    pub(super) fn write(&mut self, section: &[&str], name: &str, entry: &toml::Value, imported: bool) -> Result<()> {
         let mut value = entry.serialize(ValueSerializer::new()).map_err(|fault| Refusal::new(fault.to_string()))?;
         one_row_a_line(&mut value);
-        value.decor_mut().set_suffix(if imported { format!(" {MARK}") } else { String::new() });
+        let after = if imported { format!(" {}", mark(&value)) } else { String::new() };
+        value.decor_mut().set_suffix(after);
 
-        let table = open_section(&mut self.document, section)?;
-        let spellings = self.spellings.entry(section.iter().map(|key| (*key).into()).collect());
-        let spellings =
-            spellings.or_insert_with(|| table.iter().map(|(key, _)| (names::fold(key), key.into())).collect());
-        let spelt = spellings.get(&names::fold(name)).map_or(name, String::as_str);
-        let is_marked = |old: Item| old.as_value()?.decor().suffix()?.as_str().map(|after| after.trim() == MARK);
-        let mut key = Key::new(spelt);
-        comment_above(table, spelt).into_iter().for_each(|comment| key.leaf_decor_mut().set_prefix(comment));
-        if table.insert_formatted(&key, value.into()).is_some_and(|old| is_marked(old) != Some(true)) {
+        let spelt = self.spellings(section)?.house.get(&names::fold(name)).map_or(name, String::as_str).to_owned();
+        let (table, mut key) = (open_section(&mut self.document, section)?, Key::new(&spelt));
+        comment_above(table, &spelt).into_iter().for_each(|comment| key.leaf_decor_mut().set_prefix(comment));
+        if table.insert_formatted(&key, value.into()).is_some_and(|old| !is_as_imported(&old)) {
             self.overwritten.push(name.into());
         }
         Ok(())
+    }
+
+    fn spellings(&mut self, section: &[&str]) -> Result<&Spellings> {
+        let spelling = |key: &str| (names::fold(key), key.to_owned());
+        Ok(match self.spellings.entry(section.iter().map(|key| (*key).into()).collect()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let built_in = self.built_in.value(section).and_then(toml::Value::as_table).into_iter().flatten();
+                place.insert(Spellings {
+                    built_in: built_in.map(|(key, _)| spelling(key)).collect(),
+                    house: open_section(&mut self.document, section)?.iter().map(|(key, _)| spelling(key)).collect(),
+                })
+            }
+        })
     }
 
     /// The rules under the draft, which must load.
@@ -71,11 +90,25 @@ impl House {
         if self.changes.is_empty() {
             return Ok(Plan::idle(summary, self.notes));
         }
-        let (before, after) = (editions::saved_layer(&self.rules), editions::saved_layer(&self.drafted()?));
+        let work = Work::Rules(Rewrite::between(&self.rules, &self.drafted()?));
         let overwrites = (!self.overwritten.is_empty())
             .then(|| format!("your own house rules for {}", super::first_few(&self.overwritten)));
-        Ok(Plan { summary, changes: self.changes, notes: self.notes, overwrites, work: Work::Rules { before, after } })
+        Ok(Plan { summary, changes: self.changes, notes: self.notes, overwrites, work })
     }
+}
+
+/// The comment on an entry that a later import may update without asking. It holds a checksum (FNV-1a),
+/// so that an edit voids it however the edit was made.
+fn mark(entry: &Value) -> String {
+    let text = entry.clone().decorated("", "").to_string();
+    let letters = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let sum = letters.fold(0x811c_9dc5_u32, |sum, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("# imported {sum:08x}")
+}
+
+fn is_as_imported(entry: &Item) -> bool {
+    let Some(entry) = entry.as_value() else { return false };
+    entry.decor().suffix().and_then(|after| after.as_str()).is_some_and(|after| after.trim() == mark(entry))
 }
 
 fn comment_above(table: &Table, key: &str) -> Option<String> {

@@ -1,8 +1,9 @@
 //! Reading a file of any kind that we know, and planning its import.
 
-use std::{borrow::Cow, io::Read, sync::Arc};
+use std::{io::Read, sync::Arc};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use spellwright_engine::Who;
 use spellwright_kit::{Refusal, Rules, Scene, limits, refuse, words};
 
@@ -25,6 +26,8 @@ const LABEL: usize = 200;
 pub struct Import {
     file: String,
     content: Content,
+    /// The encoding that it was taken to be in, if it is not Unicode.
+    guessed: Option<&'static Encoding>,
 }
 
 enum Content {
@@ -48,16 +51,23 @@ pub struct Choices {
 impl Import {
     /// The kind of file is told from what it holds. `file` is only what to call it.
     pub fn read(file: &str, from: impl Read) -> Result<Import> {
-        let file = words::excerpt(file);
-        match bytes(from).and_then(|bytes| content(&bytes)) {
-            Ok(content) => Ok(Import { file, content }),
+        Import::read_in(file, from, None)
+    }
+
+    /// The same, given the name of a text file's encoding.
+    pub fn read_in(file: &str, from: impl Read, encoding: Option<&str>) -> Result<Import> {
+        let (file, mut guessed) = (words::excerpt(file), None);
+        let given = encoding.map(encoding_called).transpose()?;
+        let not_unicode = |bytes: &[u8]| given.unwrap_or_else(|| guessed.insert(guess(bytes)));
+        match bytes(from).and_then(|bytes| content(&bytes, not_unicode)) {
+            Ok(content) => Ok(Import { file, content, guessed }),
             Err(fault) => Err(naming(&file, fault)),
         }
     }
 
     /// The most bytes that a file which starts so may have. Only a campaign's export may be large.
     pub fn limit(start: &[u8]) -> usize {
-        let label = decode(&start[..start.len().min(LABEL)]).replace(char::is_whitespace, "");
+        let label = UTF_8.decode(&start[..start.len().min(LABEL)]).0.replace(char::is_whitespace, "");
         if label.contains(r#""spellwright":"campaign""#) { LARGEST_EXPORT } else { limits::IMPORTED_FILE }
     }
 
@@ -105,14 +115,22 @@ fn bytes(mut from: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A byte-order mark, if there is one, overrules the guess.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+fn encoding_called(name: &str) -> Result<&'static Encoding> {
+    let Some(encoding) = Encoding::for_label_no_replacement(name.as_bytes()) else {
+        refuse!("there is no encoding `{}`; give one like windows-1250 or macintosh", words::excerpt(name))
+    };
+    Ok(encoding)
 }
 
-fn content(bytes: &[u8]) -> Result<Content> {
+/// A list has too few accents to tell the Latin code pages apart. Its headings are English, so the
+/// detector is told to expect Western Europe's, which it is told by way of a domain.
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+}
+
+fn content(bytes: &[u8], not_unicode: impl FnOnce(&[u8]) -> &'static Encoding) -> Result<Content> {
     match bytes {
         [b'P', b'K', 3, 4, ..] => return Ok(Content::Lists(lists::read_workbook(bytes)?)),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => refuse!("it is an old or locked Office file; save it as xlsx or CSV"),
@@ -122,7 +140,7 @@ fn content(bytes: &[u8]) -> Result<Content> {
         _ => {}
     }
     // JSON is Unicode, and guessing at a long export would take longer than importing it.
-    let (text, _, mangled) = encoding_rs::UTF_8.decode(bytes);
+    let (text, _, mangled) = UTF_8.decode(bytes);
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start.starts_with('{') || start == "[{" {
         let kind = json::kind(&text)?;
@@ -135,7 +153,7 @@ fn content(bytes: &[u8]) -> Result<Content> {
             None => Content::Tables(tables::read(&json::parse(&text)?)?),
         });
     }
-    match if mangled { decode(bytes) } else { text } {
+    match if mangled { not_unicode(bytes).decode(bytes).0 } else { text } {
         _ if start.is_empty() => refuse!("it is empty"),
         text if text.contains('\0') => {
             refuse!("it is not a kind of file that Spellwright reads; give an export, a spreadsheet or a roll table")
@@ -148,7 +166,12 @@ impl Campaign {
     /// Works out what an import would do, and changes nothing.
     pub fn plan(&self, actor: &Actor, import: &Import, choices: &Choices) -> Result<Plan> {
         actor.must_be_gm("import")?;
-        self.plan_content(import, choices).map_err(|fault| naming(&import.file, fault))
+        let mut plan = self.plan_content(import, choices).map_err(|fault| naming(&import.file, fault))?;
+        plan.notes.extend(import.guessed.map(|encoding| {
+            let name = encoding.name();
+            format!("It is not Unicode, and was read as {name}. If any letters look wrong, save it as CSV UTF-8.")
+        }));
+        Ok(plan)
     }
 
     fn plan_content(&self, import: &Import, choices: &Choices) -> Result<Plan> {
@@ -166,9 +189,10 @@ impl Campaign {
             Content::Tables(found) => tables::plan(house()?, file, found, choices),
             Content::Lists(grids) => lists::plan(house()?, file, grids, choices),
             Content::Character(traveller) => {
+                let house = house()?;
                 let scene: Scene = state.scene(&db, &self.editions, Who::Gm, [0; 32])?;
                 let name = choices.name.as_deref().map_or(traveller.name(), str::trim);
-                character::plan(scene, file, traveller.clone(), name)
+                character::plan(scene, house, &self.editions, file, traveller.clone(), name)
             }
         }
     }

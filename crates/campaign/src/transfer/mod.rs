@@ -22,6 +22,7 @@ mod house;
 mod import;
 mod json;
 mod lists;
+mod luggage;
 mod markdown;
 mod plan;
 mod restore;

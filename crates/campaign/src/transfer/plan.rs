@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use spellwright_kit::{Character, Done, Layer, refuse};
+use spellwright_kit::{Character, Done, Layer, Rules, refuse};
 
 use super::{character::Traveller, checks, restore::Checked};
-use crate::{Actor, Campaign, Entry, Fault, Result, records::State};
+use crate::{Actor, Campaign, Entry, Fault, Result, editions, records::State};
 
 pub struct Plan {
     /// In one sentence.
@@ -23,8 +23,28 @@ pub struct Plan {
 pub(super) enum Work {
     Nothing,
     Restore { checked: Arc<Checked>, latest: i64 },
-    Arrive { traveller: Arc<Traveller>, name: String, over: Option<Box<Character>> },
-    Rules { before: Layer, after: Layer },
+    Arrive { traveller: Arc<Traveller>, name: String, over: Option<Box<Character>>, rules: Option<Rewrite> },
+    Rules(Rewrite),
+}
+
+/// A change to the saved house rules.
+pub(super) struct Rewrite {
+    before: Layer,
+    after: Layer,
+}
+
+impl Rewrite {
+    pub(super) fn between(before: &Rules, after: &Rules) -> Rewrite {
+        Rewrite { before: editions::saved_layer(before), after: editions::saved_layer(after) }
+    }
+
+    fn apply(&self, saved: &mut Layer) -> Result<()> {
+        if saved.text != self.before.text {
+            return Err(moved_on());
+        }
+        saved.text.clone_from(&self.after.text);
+        Ok(())
+    }
 }
 
 impl Plan {
@@ -56,14 +76,10 @@ impl Campaign {
                 let kept = kept.map(|copy| format!(" The campaign as it was is kept in {}.", copy.display()));
                 return Ok(format!("Done.{}", kept.unwrap_or_default()));
             }
-            Work::Rules { before, after } => self.edit_rules(actor, None, |layer| {
-                if layer.text != before.text {
-                    return Err(moved_on());
-                }
-                layer.text.clone_from(&after.text);
-                Ok(plan.summary.clone())
-            })?,
-            Work::Arrive { traveller, name, over } => self.write(actor, None, |writing| {
+            Work::Rules(rules) => {
+                self.edit_rules(actor, None, |saved| rules.apply(saved).map(|()| plan.summary.clone()))?
+            }
+            Work::Arrive { traveller, name, over, rules } => self.write(actor, None, |writing| {
                 let mut scene = writing.scene()?;
                 if scene.table.find(name).and_then(|id| scene.character(id)).ok() != over.as_deref() {
                     return Err(moved_on());
@@ -75,7 +91,10 @@ impl Campaign {
                 }
                 let (title, lines) = (format!("{name}: Import"), vec![plan.summary.as_str().into()]);
                 let done = Done { title, lines, secret: scene.is_hidden(me), ..Done::default() };
-                let edition = writing.before.edition;
+                let edition = match rules {
+                    Some(rules) => writing.edit_rules(|saved| rules.apply(saved))?.0,
+                    None => writing.before.edition,
+                };
                 let changes = writing.save(&State { table: scene.table, edition })?;
                 Ok((Entry::new(writing.id, actor, Some(me), edition, done), changes))
             })?,

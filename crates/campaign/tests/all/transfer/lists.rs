@@ -6,7 +6,7 @@ use spellwright_campaign::{
     transfer::{export_list, find_list},
 };
 use spellwright_engine::Budget;
-use spellwright_kit::input;
+use spellwright_kit::{Layer, input};
 
 use super::*;
 
@@ -38,7 +38,8 @@ fn a_list_becomes_one_line_of_house_rules_for_each_row() {
 "Grave Hush" = { sphere = "Necromancy", total = 7, does = "Nothing stirs." } # imported
 "Pale Lash" = { sphere = "Necromancy", total = 9, opposed = 6, damage = "3N", does = "It stings." } # imported
 "#;
-    assert_eq!(house_rules(CLEAN), expected);
+    let checksum = regex::Regex::new(" [0-9a-f]{8}\n").unwrap();
+    assert_eq!(checksum.replace_all(&house_rules(CLEAN), "\n"), expected);
 }
 
 fn separated(separator: &str) -> String {
@@ -114,7 +115,7 @@ fn importing_again_updates_shows_the_change_and_makes_no_twins() {
     assert!(import(&mut campaign, CLEAN).is_idle());
     let plan = import(&mut campaign, CLEAN.replace("Witch’s Ember,Elemental,5", "witch's ember,Elemental,6"));
     assert_eq!((plan.changes, plan.overwrites), (vec!["~ Witch’s Ember: Spell Total 5 → 6".into()], None));
-    assert_eq!(campaign.view(Who::Gm).unwrap().house_rules.text, house_rules(CLEAN).replace("total = 5", "total = 6"));
+    assert_eq!(campaign.view(Who::Gm).unwrap().house_rules.text, house_rules(CLEAN.replace(",5,", ",6,")));
     campaign.undo(&Actor::gm(), &Undo::default()).unwrap();
     assert_eq!(campaign.view(Who::Gm).unwrap().house_rules.text, house_rules(CLEAN));
 }
@@ -193,6 +194,88 @@ fn an_entry_made_by_hand_comes_with_its_odds() {
     assert!(first.notes[0].starts_with("Whispin, a sample caster: over 99.9%"), "{:?}", first.notes);
     campaign.import(&gm, &first, false).unwrap();
     assert_eq!(plan(&campaign, "2").overwrites.as_deref(), Some("the spell Spark"));
+}
+
+#[test]
+fn a_short_western_file_keeps_its_accents_and_the_guess_is_named() {
+    for name in ["Naïve Charm", "Æther Bolt", "Dæmon Bind", "Señor Niño", "Mjölnir", "½ Step", "Cone 90°", "Façade"]
+    {
+        let file = format!("Name,Total\r\n{name},4\r\n");
+        let plan = import(&mut empty(), encoding_rs::WINDOWS_1252.encode(&file).0);
+        assert!(plan.changes[0].contains(name), "{}", plan.changes[0]);
+        assert!(plan.notes.concat().contains("read as windows-1252"));
+    }
+    assert!(!import(&mut empty(), CLEAN).notes.concat().contains("Unicode"));
+}
+
+#[test]
+fn a_section_gives_its_sphere_however_it_is_worded() {
+    let clean = house_rules("Name,Sphere,Total\nShell,Warding,4\n");
+    for heading in ["Warding Sphere", "Sphere: Warding", "The School of Warding", "— Warding magic (3) —", "Warding:"]
+    {
+        assert_eq!(house_rules(format!("Name,Total\n{heading},\nShell,4\n")), clean, "{heading}");
+    }
+    for heading in ["Combat:", "== Combat ==", "Combat spells", "Ask Ann about these."] {
+        assert_eq!(house_rules(format!("Name,Sphere,Total\n{heading},,\nShell,Warding,4\n")), clean, "{heading}");
+    }
+}
+
+#[test]
+fn no_spell_loses_its_sphere_or_its_place_in_silence() {
+    assert_refused("Name,Total\nElemental\nA,4\nForgot,\nB,5\n", "row 4: `Forgot` stands alone");
+    assert_refused(
+        "Name,Total\nElementl spells\nA,4\nWarding spells\nB,5\n",
+        "row 2: `Elementl spells` names no sphere",
+    );
+    let plan = import(&mut empty(), "Name,Sphere,Total\nA,,4\nB,Cantrip,1\nC,Warding,5\nD,,2\n");
+    assert_eq!(plan.notes, ["2 spells have no sphere: A and D."]);
+}
+
+#[test]
+fn a_heading_can_give_a_unit_or_number_the_rows() {
+    assert_eq!(
+        house_rules("Spell #,Spell Name,Total (ST),Damage (N),Duration (in rounds)\n1,A,4,3,3\n2,B,4,2L,scene\n"),
+        house_rules("Name,Total,Damage,Duration\nA,4,3N,3 rounds\nB,4,2L,scene\n")
+    );
+}
+
+#[test]
+fn joined_columns_read_as_one() {
+    assert_eq!(
+        house_rules("Name,Total,Range,Area,Effect,Notes\nA,4,-,-,Burns things.,Too strong?\nB,4,25 ft.,cone,-,Hot\n"),
+        house_rules("Name,Total,Range,Effect\nA,4,,Burns things. Too strong?\nB,4,\"25 ft., cone\",Hot\n")
+    );
+}
+
+#[test]
+fn a_list_of_the_other_kind_is_named_as_such() {
+    let why = plan_as(&empty(), "Name,Total\nA,4\n", &into("rituals")).err().unwrap().to_string();
+    assert!(why.contains("those of spells, and not of rituals"), "{why}");
+}
+
+#[test]
+fn an_imported_entry_is_the_gms_once_it_is_edited_in_any_way() {
+    let saved = Layer { text: house_rules(CLEAN), ..Layer::default() };
+    let (mut set, mut absorbed, mut same) = (saved.clone(), saved.clone(), saved.clone());
+    set.set("ubiquity.spells.Grave Hush.total", "8").unwrap();
+    absorbed.absorb(&Layer::setting("ubiquity.spells.Grave Hush.total", "8").unwrap()).unwrap();
+    same.absorb(&saved).unwrap();
+    let by_hand = saved.text.replace("total = 7", "total = 8");
+    for (text, is_edited) in [(set.text, true), (absorbed.text, true), (by_hand, true), (same.text, false)] {
+        let mut campaign = empty();
+        write_rules(&mut campaign, &text);
+        let plan = plan_as(&campaign, "Name,Total\nGrave Hush,2\nPale Lash,2\n", &Choices::default()).unwrap();
+        assert_eq!(plan.overwrites.as_deref(), is_edited.then_some("your own house rules for Grave Hush"), "{text}");
+    }
+}
+
+#[test]
+fn a_removed_built_in_entry_comes_back_only_as_it_was_shown() {
+    let mut campaign = empty();
+    write_rules(&mut campaign, "ubiquity.spells.Thunderclap = false");
+    let plan = plan_as(&campaign, "Name,Total\nthunderclap,8\n", &Choices::default()).unwrap();
+    campaign.import(&Actor::gm(), &plan, true).unwrap();
+    assert_eq!(entry(&campaign, ["ubiquity", "spells", "Thunderclap"]), r#"{ source = "house", total = 8 }"#);
 }
 
 proptest! {

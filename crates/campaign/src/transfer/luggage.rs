@@ -1,0 +1,137 @@
+//! The house rules that travel with a character: what their sheet needs is added, and the rest is only told.
+
+use std::collections::{HashMap, HashSet};
+
+use spellwright_kit::{Id, Layer, Refusal, Rules, Scene, Widget, names, words};
+use toml::{Table, Value};
+
+use super::{first_few, house::House};
+use crate::Result;
+
+/// One system's part of a campaign's house rules.
+pub(super) fn pack(saved: &Layer, system: &str) -> Result<Table> {
+    Ok(saved.parse()?.into_iter().filter(|(key, _)| names::same(key, system)).collect())
+}
+
+/// The rules that a character played by.
+pub(super) fn open(built_in: &Rules, packed: &Table) -> Result<Rules> {
+    let unsound = |why: String| Refusal::new(format!("its `house_rules` cannot be used; mend or remove them. {why}"));
+    let text = toml::to_string(packed).map_err(|fault| unsound(fault.to_string()))?;
+    Ok(built_in.with([Layer { name: "house_rules".into(), text }]).map_err(|why| unsound(why.message))?)
+}
+
+/// A rule or an entry that was otherwise in the character's campaign.
+struct Difference<'a> {
+    section: Vec<&'a str>,
+    name: &'a str,
+    there: &'a Value,
+    here: Option<&'a Value>,
+    /// Whether adding it would change no rule. A built-in entry is missing only if a house rule removes it.
+    is_new: bool,
+}
+
+/// `home` has the character under the rules that they came with. Gives the rules here, if they gain anything.
+pub(super) fn unpack(house: &mut House, home: &Scene, me: Id) -> Result<Option<Rules>> {
+    let (system, built_in, here) = (home.game_of(me)?.info().key, house.built_in.clone(), house.rules.clone());
+    let mut others = Vec::new();
+    compare(&[system], [&built_in, &home.rules, &here], &mut others);
+    let (mut named, mut needed) = (named_by_sheet(home, me)?, Vec::new());
+    // An entry can need others, as a class needs its masteries.
+    loop {
+        let wanted: Vec<_> = others.extract_if(.., |it| it.is_new && named.contains(&names::fold(it.name))).collect();
+        if wanted.is_empty() {
+            break;
+        }
+        for entry in &wanted {
+            gather(&serde_json::to_value(entry.there)?, &mut named);
+        }
+        needed.extend(wanted);
+    }
+    for entry in &needed {
+        house.write(&entry.section, entry.name, entry.there, true)?;
+    }
+    // The character comes in even if their entries cannot.
+    let drafted = (!needed.is_empty()).then(|| house.drafted()).transpose().unwrap_or_else(|why| {
+        let keys: Vec<String> = needed.drain(..).map(|entry| entry.key()).collect();
+        house.notes.push(format!(
+            "The sheet needs {}, which cannot join the house rules here. Make room, and import it again. {why}",
+            first_few(&keys)
+        ));
+        None
+    });
+    house.changes.extend(needed.iter().map(|entry| format!("+ House rule: {}", entry.key())));
+    if !others.is_empty() {
+        let told: Vec<String> = others.iter().map(Difference::told).collect();
+        house.notes.push(format!("The rules here stand, but their campaign's differ: {}.", first_few(&told)));
+    }
+    Ok(drafted)
+}
+
+/// Goes down through the pack's own sections, and takes each entry whole.
+fn compare<'a>(section: &[&'a str], rules: [&'a Rules; 3], found: &mut Vec<Difference<'a>>) {
+    let [built_in, there, here] =
+        rules.map(|rules| rules.value(section).and_then(Value::as_table).into_iter().flatten());
+    let [built_in, here]: [HashMap<String, &Value>; 2] =
+        [built_in, here].map(|entries| entries.map(|(name, value)| (names::fold(name), value)).collect());
+    for (name, there) in there {
+        let folded = names::fold(name);
+        let (built_in, here) = (built_in.get(&folded), here.get(&folded).copied());
+        let is_section = built_in.is_some_and(|it| it.is_table() && it.get("source").is_none());
+        if here == Some(there) {
+            continue;
+        } else if is_section && here.is_some() {
+            compare(&[section, &[name]].concat(), rules, found);
+        } else {
+            let is_new = here.is_none() && built_in.is_none();
+            found.push(Difference { section: section.into(), name, there, here, is_new });
+        }
+    }
+}
+
+/// Folded: what the sheet holds, and what it offers to cast.
+fn named_by_sheet(home: &Scene, me: Id) -> Result<HashSet<String>> {
+    let mut named = HashSet::new();
+    let sheet: serde_json::Map<_, _> = home.character(me)?.sheet.open()?;
+    sheet.values().for_each(|value| gather(value, &mut named));
+    for widget in home.sheet_view(me)?.widgets {
+        let Widget::List { entries, .. } = widget else { continue };
+        let offers = entries.iter().flat_map(|entry| &entry.offers);
+        named.extend(offers.flat_map(|offer| offer.input.values()).map(|name| names::fold(name)));
+    }
+    Ok(named)
+}
+
+fn gather(value: &serde_json::Value, named: &mut HashSet<String>) {
+    match value {
+        // A name can be made of others: Wyrd-Summoning-Token.
+        serde_json::Value::String(text) => named.extend(text.split('-').chain([&**text]).map(names::fold)),
+        serde_json::Value::Array(items) => items.iter().for_each(|item| gather(item, named)),
+        serde_json::Value::Object(fields) => {
+            named.extend(fields.keys().map(|key| names::fold(key)));
+            fields.values().for_each(|field| gather(field, named));
+        }
+        _ => {}
+    }
+}
+
+impl Difference<'_> {
+    fn key(&self) -> String {
+        format!("{}.{}", self.section.join("."), words::excerpt(self.name))
+    }
+
+    fn told(&self) -> String {
+        let how = match (self.there, self.here) {
+            (_, None) => "not here".into(),
+            (Value::Table(there), Some(Value::Table(here))) => {
+                let keys = there.keys().chain(here.keys().filter(|key| !there.contains_key(*key)));
+                let (whose, rest): (Vec<_>, Vec<_>) =
+                    keys.filter(|key| there.get(*key) != here.get(*key)).partition(|key| *key == "source");
+                format!("in its {}", words::all(if rest.is_empty() { &whose } else { &rest }))
+            }
+            (there, Some(here)) => {
+                format!("{} there, {} here", words::excerpt(&there.to_string()), words::excerpt(&here.to_string()))
+            }
+        };
+        format!("{} ({how})", self.key())
+    }
+}
