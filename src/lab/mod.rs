@@ -72,7 +72,7 @@ pub(crate) struct Against {
     against_maximize: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "The target, for --chance or --measure")]
 #[command(group = ArgGroup::new("target").required(true).args(["at_least", "at_most"]))]
 pub(crate) struct Wanted {
@@ -89,31 +89,25 @@ pub(crate) struct Wanted {
 
 pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
     match command {
-        Command::Odds(asked) => odds::run(&asked, context),
-        Command::Compare(asked) => {
-            let (rules, mut study) = asked.study(context)?;
+        Command::Odds(asked) => asked.answer(context, |rules, study| odds::run(&asked, &rules, &study)),
+        Command::Compare(asked) => asked.answer(context, |rules, mut study| {
             // People get a table of means, so distributions would be work for nothing.
             study.query.means |= asked.output.is_for_people();
             let variant = asked.own.variant()?;
             asked.output.deliver(&with_progress(|budget| compare(&rules, &study, &variant, budget))?, Figures::Table)
-        }
-        Command::Find(asked) => {
-            let (rules, study) = asked.study(context)?;
-            let Wanted { vary, at_least, at_most } = asked.own;
+        }),
+        Command::Find(asked) => asked.answer(context, |rules, study| {
+            let Wanted { vary, at_least, at_most } = asked.own.clone();
             let target = Target { vary, at_most: at_most.is_some(), value: at_most.or(at_least).unwrap_or_default() };
             asked.output.deliver(&with_progress(|budget| find(&rules, &study, &target, budget))?, Figures::Table)
-        }
+        }),
         Command::Report { system, output, json, start } => {
             let rules = start.rules(context)?.with(layers(&[], &context.set)?)?;
             let report = with_progress(|budget| Report::new(&rules, &system, budget))?;
             match output {
                 Some(path) => show::save(&path, &report.page()),
                 None if json => Ok(print_json(&report)?),
-                None => {
-                    print(&report.exhibits, Figures::None)?;
-                    let command = format!("spellwright report {} --output FILE.html", report.system.key);
-                    Ok(Page::new().line(report.system.credit).hint("For the charts", &command).print()?)
-                }
+                None => print_report(&report, &start, context),
             }
         }
         Command::Playtest { json } => {
@@ -122,6 +116,24 @@ pub(crate) fn run(command: Command, context: &Context) -> Result<()> {
             if json { Ok(print_json(&exhibits)?) } else { print(&exhibits, Figures::Table) }
         }
     }
+}
+
+fn print_report(report: &Report, start: &Start, context: &Context) -> Result<()> {
+    let (mut page, (listed, more)) = (Page::new(), report.house_rules_listed());
+    if !listed.is_empty() {
+        page.heading("House rules in force");
+        for line in listed.iter().chain(&more) {
+            page.after("  ", line);
+        }
+        page.gap().print()?;
+    }
+    print(&report.exhibits, Figures::None)?;
+    let files: Vec<_> = context.rules.iter().map(|path| path.to_string_lossy()).collect();
+    let mut words = vec!["report", report.system.key, "--output", "FILE.html"];
+    words.extend(files.iter().flat_map(|file| ["--rules", file]));
+    words.extend(context.set.iter().flat_map(|setting| ["--set", setting]));
+    words.extend(start.campaign_rules.then_some("--campaign-rules"));
+    Ok(page.line(&report.credit).hint("For the charts", &context.command_line(&words)).print()?)
 }
 
 impl Against {

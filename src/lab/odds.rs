@@ -3,24 +3,22 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use spellwright_kit::{Query, Sweep};
-use spellwright_lab::explore;
+use spellwright_kit::{Query, Rules, Sweep};
+use spellwright_lab::{Study, explore};
 
 use super::{progress::with_progress, question::Asked, show::Figures};
-use crate::context::Context;
 
 /// It has only the options that every lab command has.
 #[derive(clap::Args)]
 pub(crate) struct Options {}
 
-pub(super) fn run(asked: &Asked<Options>, context: &Context) -> Result<()> {
-    let (rules, study) = asked.study(context)?;
-    let sweep = Sweep::new(&rules, &study.query)?;
+pub(super) fn run(asked: &Asked<Options>, rules: &Rules, study: &Study) -> Result<()> {
+    let sweep = Sweep::new(rules, &study.query)?;
     if asked.output.json {
         return stream(&sweep, &study.query);
     }
     let figures = if sweep.row_count() == 1 { Figures::Bars } else { Figures::Table };
-    asked.output.deliver(&with_progress(|budget| explore(&rules, &study, budget))?, figures)
+    asked.output.deliver(&with_progress(|budget| explore(rules, study, budget))?, figures)
 }
 
 /// Writes rows as they are solved. A question that is refused writes nothing.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use spellwright_engine::Who;
-use spellwright_kit::{Field, Input, Query, Question, Rules, words};
+use spellwright_kit::{Field, Input, Query, Question, Refusal, Rules, words};
 use spellwright_lab::{Show, Study};
 
 use super::show::Output;
@@ -54,7 +54,7 @@ struct Play {
 pub(crate) struct Start {
     /// Start from the campaign's house rules, in place of the rules as written
     #[arg(long)]
-    campaign_rules: bool,
+    pub(super) campaign_rules: bool,
 }
 
 impl Start {
@@ -68,7 +68,29 @@ impl Start {
 }
 
 impl<O> Asked<O> {
-    pub(super) fn study(&self, context: &Context) -> Result<(Rules, Study)> {
+    /// Runs `work` on the rules and the study.
+    pub(super) fn answer(&self, context: &Context, work: impl FnOnce(Rules, Study) -> Result<()>) -> Result<()> {
+        let (rules, study) = self.study(context)?;
+        work(rules.clone(), study).map_err(|error| match error.downcast_ref::<Refusal>() {
+            Some(why) if self.campaign_offers_more(why, &rules, context) == Some(true) => {
+                let hint = "The campaign's house rules have other choices; add --campaign-rules to use them";
+                Refusal::new(format!("{why}\n{hint}")).into()
+            }
+            _ => error,
+        })
+    }
+
+    /// Whether a refused input has other choices under the campaign's house rules than under those that were used.
+    fn campaign_offers_more(&self, why: &Refusal, used: &Rules, context: &Context) -> Option<bool> {
+        let name = why.field.as_deref()?;
+        let kind = |rules: &Rules| {
+            let form = (rules.question(&self.system, &self.question).ok()?.form)(rules);
+            Some(form.field(name).ok()?.kind.clone())
+        };
+        Some(kind(used)? != kind(&Start { campaign_rules: true }.rules(context).ok()?)?)
+    }
+
+    fn study(&self, context: &Context) -> Result<(Rules, Study)> {
         let Play { maximize, chance, measure, show, means, simulate, seed, start } = &self.play;
         let query = Query {
             system: self.system.clone(),

@@ -152,3 +152,30 @@ fn the_campaigns_house_rules_apply_only_when_asked_for() {
     assert!(shell.run(line).contains(" 1 Burn"));
     assert!(shell.run(&format!("{line} --campaign-rules")).contains(" 4 Burn"));
 }
+
+#[test]
+fn a_report_names_its_house_rules_and_its_hint_keeps_them() {
+    let said = Shell::new().run("report wicche --set wicche.a.success=14");
+    assert!(said.starts_with("House rules in force\n  wicche.a.success = 14\n"), "{said}");
+    assert!(said.lines().last().unwrap().contains("wicche.a.success=14"), "{said}");
+}
+
+#[test]
+fn an_answer_of_zeros_gives_them_and_a_lone_chance_is_not_charted() {
+    let shell = Shell::new();
+    assert!(!shell.run("odds wicche cast --level 2 --means").contains("each outcome"));
+    assert!(shell.run("odds wicche cast --level 2 --means --measure exhausted").contains("each outcome"));
+    for question in ["sorcery check --pool 2w", "wicche career --level 4"] {
+        assert!(shell.run(&format!("odds {question}")).contains("On average: 0"));
+    }
+}
+
+#[test]
+fn a_choice_that_only_the_campaign_has_points_to_its_rules() {
+    let (shell, line) = (Shell::new(), "odds masteries cast --mastery dream");
+    assert!(!shell.refused(line).contains("--campaign-rules") && !shell.path("campaign").exists());
+    fs::write(shell.path("dream.toml"), include_str!("../../house-rules/masteries-dream.toml")).unwrap();
+    shell.run("rules save dream.toml");
+    assert!(shell.refused(line).contains("--campaign-rules"));
+    assert!(!shell.refused("odds masteries cast --mastery drem --campaign-rules").contains("--campaign-rules"));
+}

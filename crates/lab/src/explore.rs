@@ -27,7 +27,7 @@ pub fn explore(rules: &Rules, study: &Study, budget: &Budget) -> Result<Exhibit>
     let what = chosen.unwrap_or_else(|| if show == Show::Mean { asked.first(varies) } else { asked.first(is_spread) });
 
     let (chart, table) = match (what.distribution(&rows[0]), alone) {
-        (None, true) => (chances_chart(&asked, &rows[0]), means_table(&asked, &rows)),
+        (None, true) => (chances_chart(&asked, chosen, &rows[0]), means_table(&asked, &rows)),
         (None, false) => {
             let chart = asked.chart(None, what, |row| what.of(&rows[row]));
             let grid = chart.as_ref().filter(|_| chosen.is_some() && asked.axes.len() == 2).map(Figures::of);
@@ -50,7 +50,7 @@ pub fn explore(rules: &Rules, study: &Study, budget: &Budget) -> Result<Exhibit>
 
 fn check_distribution(asked: &Asked, study: &Study, chosen: Option<&Quantity>) -> Result<()> {
     if study.query.means {
-        refuse!("means alone have no distribution to show; leave out --means, or show the mean");
+        refuse!("means alone have no distribution to show; ask for more than the means, or show the mean");
     }
     if let Some(single @ (Quantity::Event(_) | Quantity::Goal)) = chosen {
         refuse!("the {} is one figure, with no distribution; name a measure, or show the mean", single.phrase());
@@ -78,7 +78,13 @@ fn summary(asked: &Asked, row: &Row) -> Vec<String> {
     }
     let endless = measures.iter().zip(&means).find(|(_, mean)| mean.is_infinite());
     let never = endless.map(|(about, _)| format!("It may never end, so {} has no mean.", about.name));
-    [format!("On average: {}.", words::outlook(&measures, &means))].into_iter().chain(never).chain(others).collect()
+    let mut outlook = words::outlook(&measures, &means);
+    // An outlook leaves zeros out, but here they would be the whole answer.
+    if outlook == words::outlook(&[], &[]) {
+        let zeros = measures.iter().zip(&means).map(|(about, mean)| words::measure(*about, *mean));
+        outlook = zeros.collect::<Vec<_>>().join(", ");
+    }
+    [format!("On average: {outlook}.")].into_iter().chain(never).chain(others).collect()
 }
 
 fn extremes(asked: &Asked, what: &Quantity, rows: &[Row]) -> Vec<String> {
@@ -119,10 +125,10 @@ fn spread_table(what: &Quantity, spread: &Distribution) -> Figures {
     }
 }
 
-/// Each yes-or-no outcome of one row.
-fn chances_chart(asked: &Asked, row: &Row) -> Option<Chart> {
+/// Each yes-or-no outcome of one row. A lone one that nobody asked about would pass for the whole answer.
+fn chances_chart(asked: &Asked, chosen: Option<&Quantity>, row: &Row) -> Option<Chart> {
     let chances: Vec<&Quantity> = asked.quantities.iter().filter(|quantity| quantity.is_chance()).collect();
-    (!chances.is_empty()).then(|| Chart {
+    (chances.len() > 1 || chosen.is_some_and(Quantity::is_chance)).then(|| Chart {
         title: "Chance of each outcome".into(),
         shape: Shape::Bars,
         x_label: "Outcome".into(),

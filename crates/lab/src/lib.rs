@@ -21,6 +21,7 @@ mod exhibit;
 mod explore;
 mod figures;
 mod find;
+mod page;
 mod playtest;
 mod print;
 mod report;

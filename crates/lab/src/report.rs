@@ -1,11 +1,11 @@
 //! A system's balance report, as part of a page or as a page that stands alone.
 
-use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use maud::{Markup, Render, html};
 use serde::Serialize;
 use spellwright_engine::Budget;
 use spellwright_kit::{Info, Result, Rule, Rules, Source, names, words};
 
-use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose};
+use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose, page::standalone};
 
 /// A spell list can bring thousands; the rest are counted.
 const MOST_HOUSE_RULES: usize = 60;
@@ -13,6 +13,8 @@ const MOST_HOUSE_RULES: usize = 60;
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub system: Info,
+    /// The system's, and that of any table that house rules bring in.
+    pub credit: String,
     pub exhibits: Vec<Exhibit>,
     pub house_rules: Vec<Rule>,
     not_the_authors: Vec<Addition>,
@@ -47,7 +49,8 @@ impl Report {
             }
         }
         let exhibits = game.report(rules, budget)?.into_iter().map(Exhibit::from).collect();
-        Ok(Report { system, exhibits, house_rules: house_rules(rules, system.key)?, not_the_authors })
+        let credit = rules.credit(system);
+        Ok(Report { system, credit, exhibits, house_rules: house_rules(rules, system.key)?, not_the_authors })
     }
 
     pub fn title(&self) -> String {
@@ -56,19 +59,15 @@ impl Report {
 
     /// One file, with no script and nothing to fetch.
     pub fn page(&self) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title()) }
-                    style { (PreEscaped(include_str!("report.css"))) (PreEscaped(STYLE)) }
-                }
-                body { main { h1 { (self.title()) } (self) } }
-            }
-        };
-        page.into_string() + "\n"
+        let body = html! { main { h1 { (self.title()) } (self) } };
+        standalone(&self.title(), &[include_str!("report.css"), STYLE], &body)
+    }
+
+    /// The first of the house rules as `key = value`, and a count of the rest.
+    pub fn house_rules_listed(&self) -> (Vec<String>, Option<String>) {
+        let (first, rest) = self.house_rules.split_at(self.house_rules.len().min(MOST_HOUSE_RULES));
+        let listed = first.iter().map(|rule| format!("{} = {}", rule.key, rule.value.as_deref().unwrap_or_default()));
+        (listed.collect(), (!rest.is_empty()).then(|| format!("and {} more", words::thousands(rest.len() as u64))))
     }
 
     fn whose(&self) -> Markup {
@@ -80,7 +79,7 @@ impl Report {
         html! {
             section.exhibit.whose {
                 h2 { "Whose rules these are" }
-                p { (self.system.credit) }
+                p { (self.credit) }
                 p {
                     "The findings, and the plain play and goals behind them, are Spellwright's and not the author's. "
                     "The figures rest on our reading of the author's rules, on any house rules, and on what is listed here."
@@ -107,20 +106,18 @@ impl Report {
 
 impl Render for Report {
     fn render(&self) -> Markup {
-        let more = self.house_rules.len().saturating_sub(MOST_HOUSE_RULES);
+        let (listed, more) = self.house_rules_listed();
         html! {
             section.exhibit.whose {
                 p { (self.system.blurb) }
-                p.basis { (self.system.credit) }
+                p.basis { (self.credit) }
                 @if self.house_rules.is_empty() {
                     p { "No house rules are in force." }
                 } @else {
                     h2 { "House rules in force" }
                     ul {
-                        @for rule in self.house_rules.iter().take(MOST_HOUSE_RULES) {
-                            li { code { (rule.key) " = " (rule.value.as_deref().unwrap_or_default()) } }
-                        }
-                        @if more > 0 { li { "and " (words::thousands(more as u64)) " more" } }
+                        @for rule in listed { li { code { (rule) } } }
+                        @if let Some(more) = more { li { (more) } }
                     }
                 }
             }

@@ -1,11 +1,14 @@
 //! A spell book: one page of HTML that stands alone, made for A4 or Letter.
 
 mod odds;
+mod reminder;
 mod widgets;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Game, Id, Result, Rules, Scene, Widget, names, refuse};
+use spellwright_kit::{Entry, Game, Id, Result, Rules, Scene, Widget, names, refuse};
+
+use crate::page::standalone;
 
 /// Empty lines after a list, for what is learnt on paper.
 const SPARE_LINES: usize = 3;
@@ -33,11 +36,17 @@ pub fn blank_book(rules: &Rules, system: &str) -> Result<String> {
     Ok(book(game, rules, None, &game.draw_blank(rules), html! {}))
 }
 
+/// How many entries a row stands for, if it ends a list that was cut short: `159 more`.
+fn unlisted(entry: &Entry) -> Option<usize> {
+    entry.title.strip_suffix(" more")?.parse().ok()
+}
+
 fn add_spare_lines(widgets: &mut [Widget], blank: &[Widget]) {
     for widget in widgets {
         let Widget::List { label, entries } = widget else { continue };
         // A row that only opens a form means nothing on paper.
-        entries.retain(|entry| !entry.offers.first().is_some_and(|offer| offer.asks && offer.input.is_empty()));
+        let opens_a_form = |entry: &Entry| entry.offers.first().is_some_and(|it| it.asks && it.input.is_empty());
+        entries.retain(|entry| unlisted(entry).is_some() || !opens_a_form(entry));
         let empty = blank.iter().flat_map(|widget| match widget {
             Widget::List { label: same, entries } if same == label => entries.as_slice(),
             _ => &[],
@@ -48,57 +57,25 @@ fn add_spare_lines(widgets: &mut [Widget], blank: &[Widget]) {
 
 fn book(game: &dyn Game, rules: &Rules, name: Option<&str>, sheet: &[Widget], card: Markup) -> String {
     let (system, reminder) = (game.info(), game.reminder(rules));
-    let credit = html! { footer { (system.credit) " This book is laid out and worded by Spellwright." } };
+    // It stands under each title. At the foot, it could be pushed onto a page of its own.
+    let credit = format!("{} This book is laid out and worded by Spellwright.", rules.credit(system));
     let has_house_rules = rules.value(&[system.key]) != Rules::new(rules.systems()).value(&[system.key]);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (name.unwrap_or(system.title)) ": spell book" }
-                style { (PreEscaped(include_str!("book.css"))) }
-            }
-            body {
-                main.leaf.sheet {
-                    header {
-                        (widgets::SIGIL)
-                        div {
-                            p.eyebrow { (system.title) " · the spell book of" }
-                            h1.unwritten[name.is_none()] { (name.unwrap_or("Name")) }
-                        }
-                    }
-                    (widgets::sheet(sheet))
-                    (card)
-                    div.notes { h2 { "Notes" } @for _ in 0..NOTE_LINES { hr; } }
-                    (credit)
-                }
-                @if !reminder.is_empty() {
-                    article.leaf {
-                        section.reminder.(density(&reminder)) {
-                            p.eyebrow { (system.title) @if has_house_rules { " · with this table's house rules" } }
-                            h2.title { "The rules in brief" }
-                            div.columns {
-                                @for (heading, text) in &reminder {
-                                    section { h3 { (heading) } @for line in text.lines() { p { (line) } } }
-                                }
-                            }
-                        }
-                        (credit)
-                    }
+    let eyebrow = format!("{}{}", system.title, if has_house_rules { " · with this table's house rules" } else { "" });
+    let body = html! {
+        main.leaf.sheet {
+            header {
+                (widgets::SIGIL)
+                div {
+                    p.eyebrow { (system.title) " · the spell book of" }
+                    h1.unwritten[name.is_none()] { (name.unwrap_or("Name")) }
+                    p.credit { (credit) }
                 }
             }
+            (widgets::sheet(sheet))
+            (card)
+            div.notes { div { h2 { "Notes" } @for _ in 0..NOTE_LINES { hr; } } }
         }
+        @if !reminder.is_empty() { (reminder::page(&eyebrow, &credit, &reminder)) }
     };
-    page.into_string() + "\n"
-}
-
-/// The largest type in which the reminder fits on one page.
-fn density(reminder: &[(String, String)]) -> &'static str {
-    let letters = |(_, text): &(String, String)| text.lines().map(|line| line.chars().count() + 30).sum::<usize>() + 90;
-    match reminder.iter().map(letters).sum() {
-        ..3_800_usize => "roomy",
-        3_800..5_500 => "close",
-        _ => "dense",
-    }
+    standalone(&format!("{}: spell book", name.unwrap_or(system.title)), &[include_str!("book.css")], &body)
 }

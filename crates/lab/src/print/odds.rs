@@ -9,6 +9,8 @@ use spellwright_kit::{Deed, Entry, Figure, Forecast, Form, Id, Kind, Move, Offer
 const MOST_ROWS: usize = 40;
 /// Of each cast on a card with more, only the plain odds are given.
 const MOST_WITH_WHAT_IFS: usize = 5;
+/// A card with more rows may run over two pages.
+const MOST_KEPT_TOGETHER: usize = 24;
 
 struct Row<'a> {
     label: &'a str,
@@ -21,6 +23,7 @@ pub(super) fn card(scene: &Scene, me: Id, sheet: &[Widget], budget: &Budget) -> 
     let forms: Vec<Form> = scene.forms(Some(me))?.into_iter().filter(|form| form.casts).collect();
     let entries =
         sheet.iter().flat_map(|it| if let Widget::List { entries, .. } = it { entries.as_slice() } else { &[] });
+    let unlisted: usize = entries.clone().filter_map(super::unlisted).sum();
     let casts: Vec<(&str, Deed)> =
         entries.filter_map(|entry| Some((entry.title.as_str(), cast(entry, me, &forms)?))).collect();
     let what_ifs = scene.game_of(me)?.what_ifs(&scene.rules);
@@ -28,7 +31,7 @@ pub(super) fn card(scene: &Scene, me: Id, sheet: &[Widget], budget: &Budget) -> 
 
     // Casts that are measured alike share a table.
     let mut tables = IndexMap::<Vec<&str>, Vec<Row<'_>>>::new();
-    let mut left_out = casts.len();
+    let mut left_out = casts.len() + unlisted;
     for (label, deed) in casts.iter().take(MOST_ROWS) {
         let Some(Forecast { figures, summary, .. }) = forecast(scene, deed, budget) else { continue };
         left_out -= 1;
@@ -41,7 +44,7 @@ pub(super) fn card(scene: &Scene, me: Id, sheet: &[Widget], budget: &Budget) -> 
     }
     Ok(html! {
         @if !casts.is_empty() {
-            section.card tabindex="0" aria-label="Odds" {
+            section.card.long[tables.values().flatten().count() > MOST_KEPT_TOGETHER] tabindex="0" aria-label="Odds" {
                 h2.title { "The odds for " (scene.name(me)) }
                 p.basis {
                     "Exact, for the sheet as printed, with plain play and no targets or helpers. "
