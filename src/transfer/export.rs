@@ -46,25 +46,39 @@ pub(super) fn run(options: &Options, context: &Context) -> Result<()> {
     if ["tsv", "xlsx", "ods"].contains(&ending.as_str()) {
         refuse!("nothing is exported as {ending}; for a list, end the name in .csv, which every spreadsheet opens");
     }
+    let promised = match ending.as_str() {
+        "json" => Some("JSON"),
+        "csv" => Some("CSV"),
+        "md" | "markdown" => Some("Markdown"),
+        _ => None,
+    };
+    let check_ending = |what: &str, form: &str, fitting: &str| match promised {
+        Some(other) if other != form => refuse!("{what} is exported as {form}, not {other}; end the name in {fitting}"),
+        _ => anyhow::Ok(()),
+    };
     let rules = || anyhow::Ok(campaign_or_none(context)?.view(viewer)?.scene.rules);
     if let Some(wanted) = list.as_ref().or(template.as_ref()) {
+        check_ending("a list", "CSV", ".csv")?;
         let rules = rules()?;
         let list = find_list(&rules, wanted)?;
         let remark = "Edit it in any spreadsheet, and `import` it.";
         return save(file, remark, |out| export_list(&rules, &list, template.is_some(), out));
     }
     if let Some(name) = table {
+        check_ending("a roll table", "JSON", ".json")?;
         let rules = rules()?;
         return save(file, "In Foundry, choose Import Data on a roll table.", |out| export_table(&rules, name, out));
     }
     let campaign = context.open()?;
     if let Some(name) = character {
+        check_ending("a character", "JSON", ".json")?;
         let view = campaign.view(viewer)?;
         let me = view.scene.table.find(name)?;
         let remark = if view.scene.table.casts.contains_key(&me) { "Their open cast is not in it." } else { "" };
         return save(file, remark, |out| view.export_character(me, out));
     }
-    if *log || ["md", "markdown"].contains(&ending.as_str()) {
+    if *log || promised == Some("Markdown") {
+        check_ending("the log", "Markdown", ".md")?;
         let (viewer, remark) = if *secrets { (Who::Gm, SECRETS) } else { (Who::Player, NO_SECRETS) };
         return save(file, remark, |out| campaign.export_log(viewer, &TimeZone::system(), out));
     }

@@ -37,6 +37,9 @@ pub(crate) struct Options {
     /// Bring a character or a roll table in under this name
     #[arg(long = "as", value_name = "NAME")]
     name: Option<String>,
+    /// What a CSV file that is not Unicode is in, such as windows-1250 or macintosh [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     #[command(flatten)]
     consent: Consent,
 }
@@ -64,14 +67,14 @@ struct Consent {
     replace: bool,
 }
 
-pub(super) fn file(Options { file, into, only, name, consent }: Options, context: &Context) -> Result<()> {
+pub(super) fn file(Options { file, into, only, name, encoding, consent }: Options, context: &Context) -> Result<()> {
     // Read and closed first: closing a plain handle on the campaign's file would drop SQLite's locks.
     let import = if file.as_os_str() == "-" {
-        Import::read("standard input", io::stdin())?
+        Import::read_in("standard input", io::stdin(), encoding.as_deref())?
     } else {
         let opened =
             File::open(&file).map_err(|error| Refusal::new(format!("cannot read {}: {error}", file.display())))?;
-        Import::read(&file.file_name().unwrap_or(file.as_os_str()).to_string_lossy(), opened)?
+        Import::read_in(&file.file_name().unwrap_or(file.as_os_str()).to_string_lossy(), opened, encoding.as_deref())?
     };
     let campaign = campaign_or_none(context)?;
     let plan = campaign.plan(&Actor::gm(), &import, &Choices { into, only, name }).map_err(|fault| match fault {
@@ -115,7 +118,8 @@ fn carry_out(plan: &Plan, consent: &Consent, other_way: &str, context: &Context)
         let lost = plan.overwrites.as_ref().map(|lost| format!("It would overwrite {lost}. ")).unwrap_or_default();
         return Ok(page.line(format!("{lost}Nothing was changed.")).print()?);
     }
-    page.print()?;
+    // A reader who has seen enough has not called the change off.
+    page.print().or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
     let agreed = match &plan.overwrites {
         _ if consent.replace => true,
         Some(lost) if ask::is_possible() => ask::confirm(&format!("Overwrite {lost}?"), false)?,

@@ -116,3 +116,114 @@ fn any_name_prints_and_travels_intact() {
     shell.run("--campaign other import mara.json");
     assert_eq!(shell.json(&format!("--campaign other sheet '{name}'"))["name"], name);
 }
+
+#[test]
+fn a_reader_who_stops_early_does_not_stop_the_change() {
+    let shell = Shell::new();
+    fs::write(shell.path("list.csv"), "Name,Total\nEmber,3\n").unwrap();
+    for line in ["import list.csv", "add spell Soot --total 3"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert!(shell.command(line).stdout(writer).status().unwrap().success());
+    }
+    let saved = shell.run("rules print");
+    assert!(saved.contains("Ember") && saved.contains("Soot"), "{saved}");
+}
+
+#[test]
+fn an_encoding_that_cannot_be_guessed_can_be_named() {
+    let shell = Shell::new();
+    fs::write(shell.path("mac.csv"), b"Name,Total\rNa\x95ve Charm,3\r").unwrap();
+    assert!(shell.run("import mac.csv --encoding macintosh").contains("+ Naïve Charm"));
+    assert!(shell.refused("import mac.csv --encoding runes").contains("no encoding `runes`"));
+}
+
+#[test]
+fn a_files_ending_never_lies() {
+    let shell = demo();
+    for line in ["e.md --character Gothel", "e.csv --table disasters", "e.json --list spells", "e.json --log"] {
+        assert!(shell.refused(&format!("export {line}")).contains("end the name in"), "{line}");
+    }
+}
+
+fn with_rules(text: &str) -> Shell {
+    let shell = Shell::new();
+    fs::write(shell.path("ours.toml"), text).unwrap();
+    shell.run("rules save ours.toml");
+    shell
+}
+
+fn dreamer() -> Shell {
+    let shell = with_rules(include_str!("../../house-rules/masteries-dream.toml"));
+    shell.run("new masteries Dreamer --class Sleepwalker");
+    shell.run("export one.json --character Dreamer");
+    shell
+}
+
+#[test]
+fn a_character_brings_their_class_and_mastery_and_one_undo_takes_all_back() {
+    let shell = dreamer();
+    assert!(shell.run("--campaign other import one.json").contains("+ House rule: masteries.classes.Sleepwalker"));
+    assert_eq!(shell.json("--campaign other sheet Dreamer"), shell.json("sheet Dreamer"));
+    assert!(shell.run("--campaign other import one.json").contains("Nothing was changed"));
+    shell.run("--campaign other undo");
+    assert_eq!(shell.run("--campaign other rules print"), "");
+}
+
+#[test]
+fn a_character_comes_in_even_if_their_class_cannot() {
+    let shell = dreamer();
+    shell.run("--campaign other rules set masteries.classes.Cleric.die 8");
+    shell.run("--campaign other rules set masteries.ladder [4,6,8,12,20]");
+    let said = shell.run("--campaign other import one.json");
+    assert!(said.contains("cannot join the house rules") && said.contains("no d10"), "{said}");
+    shell.run("--campaign other rules clear");
+    assert!(shell.run("--campaign other import one.json").contains("gain 2 entries"));
+}
+
+#[test]
+fn a_character_brings_only_what_their_sheet_names_and_changes_no_rule() {
+    let shell = with_rules(
+        "wicche.spheres.Tide.keywords = 'sea'
+         sorcery.rituals.Hex = { difficulty = 'hard', complexity = 9 }
+         [ubiquity]
+         casting.first_burn = 0
+         spheres.Time = 'hours'
+         spells = { Haste = { sphere = 'Time', total = 4 }, Ash.total = 2, Unlearnt.total = 3 }",
+    );
+    shell.run("demo");
+    shell.run("new wicche Selkie --study Tide-Summoning-Token");
+    shell.run("do Whispin learn --spell Haste --waive");
+    shell.run("do Whispin learn --spell Ash --waive");
+    shell.run("--campaign other rules set ubiquity.spells.ash.total 5");
+    let said = ["Whispin", "Selkie", "Marisol"].map(|name| {
+        shell.run(&format!("export one.json --character {name}"));
+        shell.run("--campaign other import one.json")
+    });
+    for difference in ["first_burn (0 there, 1 here)", "Ash (in its total)", "Unlearnt (not here)"] {
+        assert!(said[0].contains(difference), "{}", said[0]);
+    }
+    let saved = shell.run("--campaign other rules print");
+    assert!(["Haste", "Time =", "Tide", "Hex", "total = 5"].iter().all(|it| saved.contains(it)), "{saved}");
+    assert!(!["Unlearnt", "first_burn", "total = 2"].iter().any(|it| saved.contains(it)), "{saved}");
+}
+
+#[test]
+fn a_book_counts_the_rituals_that_it_leaves_out() {
+    let shell = demo();
+    let rows: String = (0..200).map(|n| format!("Rite {n},1,1\n")).collect();
+    fs::write(shell.path("rites.csv"), format!("Name,Difficulty,Complexity\n{rows}")).unwrap();
+    shell.run("import rites.csv");
+    let page = shell.run("print Marisol");
+    assert!(page.contains("159 more") && page.contains("Left out: 181 casts"));
+}
+
+#[test]
+fn a_longer_reminder_is_set_smaller_and_no_credit_trails_a_page() {
+    let size = |shell: &Shell| -> f64 {
+        let page = shell.run("print --blank masteries");
+        assert_eq!(page.matches("worded by Spellwright.</p></div></header>").count(), 2);
+        page.split("style=\"font-size: ").nth(1).unwrap().split("pt").next().unwrap().parse().unwrap()
+    };
+    assert!(size(&dreamer()) < size(&demo()));
+}
