@@ -99,6 +99,6 @@ impl Campaign {
                 Ok((Entry::new(writing.id, actor, Some(me), edition, done), changes))
             })?,
         };
-        Ok("Done. Undo takes it back.".into())
+        Ok("Done. Undo takes it back, at the table or in the terminal.".into())
     }
 }

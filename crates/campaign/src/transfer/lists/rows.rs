@@ -30,7 +30,8 @@ pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) ->
     let sheet = if name_the_sheet { format!(" of {}", words::excerpt(&grid.name)) } else { String::new() };
     let (mut records, mut skipped) = (Vec::new(), Vec::new());
     let under = grid.rows[header.at + 1..].iter().filter(|row| row.cells != grid.rows[header.at].cells);
-    let rows: Vec<(&Row, Role<'_>)> = under.map(|row| (row, role(row, header))).collect();
+    let mut rows: Vec<(&Row, Role<'_>)> = under.map(|row| (row, role(row, header))).collect();
+    find_bare_headings(&mut rows);
     let above = header.at.checked_sub(1).and_then(|at| grid.rows[at].cells[0].1.as_deref().ok());
     let (title, of_the_sheet) = (above.and_then(|title| header.list.section(title)), header.list.section(&grid.name));
     let mut read =
@@ -87,6 +88,18 @@ fn role<'a>(row: &'a Row, header: &Header<'_>) -> Role<'a> {
             Role::Sum(text)
         }
         _ => Role::Entry,
+    }
+}
+
+/// A bare name above entries is a heading where it looks like one: at the top, after a gap, in capitals, or among others.
+fn find_bare_headings(rows: &mut [(&Row, Role<'_>)]) {
+    let lone = rows.iter().filter(|(_, role)| matches!(role, Role::Heading(..) | Role::Unclear(_))).count();
+    for at in 0..rows.len() {
+        let Role::Unclear(text) = rows[at].1 else { continue };
+        let is_set_apart = at == 0 || rows[at - 1].0.number + 1 < rows[at].0.number || text == text.to_uppercase();
+        if matches!(rows.get(at + 1), Some((_, Role::Entry))) && (is_set_apart || lone > 1) {
+            rows[at].1 = Role::Heading(text, None);
+        }
     }
 }
 

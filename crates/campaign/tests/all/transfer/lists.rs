@@ -221,8 +221,20 @@ fn a_section_gives_its_sphere_however_it_is_worded() {
 }
 
 #[test]
+fn a_bare_word_that_looks_like_a_heading_is_one() {
+    let clean = house_rules("Name,Total\nA,4\nB,5\nC,6\n");
+    for rows in
+        ["Combat\nA,4\nB,5\nC,6", "A,4\n\nCombat,\nB,5\nC,6", "A,4\nCOMBAT\nB,5\nC,6", "A,4\nWar,\nB,5\nPeace,\nC,6"]
+    {
+        assert_eq!(house_rules(format!("Name,Total\n{rows}\n")), clean, "{rows}");
+    }
+}
+
+#[test]
 fn no_spell_loses_its_sphere_or_its_place_in_silence() {
-    assert_refused("Name,Total\nElemental\nA,4\nForgot,\nB,5\n", "row 4: `Forgot` stands alone");
+    assert_refused("Name,Total\nElemental\nA,4\nForgot,\nB,5\n", "row 4: `Forgot` names no sphere");
+    assert_refused("Name,Total\nA,4\nForgot,\nB,5\n", "row 3: `Forgot` stands alone");
+    assert_refused("Name,Total\nCombat\nA,4\nForgot,\n", "row 4: `Forgot` stands alone");
     assert_refused(
         "Name,Total\nElementl spells\nA,4\nWarding spells\nB,5\n",
         "row 2: `Elementl spells` names no sphere",
