@@ -146,7 +146,9 @@ fn show(sitting: &Sitting<'_>, system: Option<&str>, key: Option<&str>, json: bo
         return Ok(print_json(&explained)?);
     }
     let mut page = Page::new();
-    page.heading(info.title).line(paint(DIM, if info.credit.is_empty() { info.blurb } else { info.credit })).gap();
+    page.heading(info.title)
+        .line(paint(DIM, if info.credit.is_empty() { info.blurb.into() } else { rules.credit(info) }))
+        .gap();
     // The table that is being listed, within which keys are short and its own mark goes unsaid.
     let mut table: Option<&Rule> = None;
     for rule in &explained {

@@ -60,7 +60,7 @@ impl Rules {
         let replaced = tables.filter_map(|(name, table)| {
             let credit = table.get("credit")?.as_str()?.trim_end_matches('.');
             let is_house = table.get("source").is_none_or(|source| source.as_str() == Some("house"));
-            is_house.then(|| format!(" Here, though, house rules replace the table of {name}. Its credit: {credit}."))
+            is_house.then(|| format!(" Here, house rules replace the table of {name}. Its credit: {credit}."))
         });
         [system.credit.to_owned()].into_iter().chain(replaced).collect()
     }

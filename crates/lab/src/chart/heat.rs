@@ -39,14 +39,22 @@ pub(super) fn height(chart: &Chart, width: i32) -> i32 {
     HEAD + chart.series.len() as i32 * layout.row + layout.foot()
 }
 
+/// The key's ends. It starts from the least value, or a map of high values would be one flat colour.
+fn ends(chart: &Chart) -> (f64, f64) {
+    let (low, high) = reach(chart);
+    let least = chart.series.iter().flat_map(|series| &series.values).copied().fold(high, f64::min);
+    (if least > low && high - least > high / 100.0 { least } else { low }, high)
+}
+
 pub(super) fn draw(area: &Area<'_>, chart: &Chart) -> Drawn {
     let (width, height) = (area.dim_in_pixel().0 as i32, area.dim_in_pixel().1 as i32);
-    let (layout, (low, high)) = (Layout::new(chart, width), reach(chart));
+    let (layout, (low, high)) = (Layout::new(chart, width), ends(chart));
+    let palest = low.max(0.0);
     // A wash over the page, so that the page's own text colour reads on every cell.
     let shade = |value: f64| match value {
         _ if !value.is_finite() => ink(0.06).filled(),
         _ => COLOURS[usize::from(value < 0.0)]
-            .mix(((4.0 + 76.0 * value.abs() / high.max(-low)).round()) / 100.0)
+            .mix(((4.0 + 76.0 * (value.abs() - palest) / (high.max(-low) - palest)).round()) / 100.0)
             .filled(),
     };
     let (left, centre) = (anchored(HPos::Left), anchored(HPos::Center));

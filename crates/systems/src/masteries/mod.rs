@@ -37,7 +37,7 @@ impl System for Masteries {
         title: "The Six Masteries",
         blurb: "Freeform magic: name any spell, roll on its mastery's table, and spend a Magic Die that wears down.",
         credit: "The Six Masteries is by the author of The Wyvern Hack, from that game's design blog. The Divine, \
-                 Aberrant, Essence, Chaos and disaster tables are Spellwright's own.",
+                 Aberrant, Essence and Chaos tables, and the built-in disasters, are Spellwright's own.",
     };
     const PACK: &'static str = include_str!("pack.toml");
     const SET_ELSEWHERE: &'static [(&'static str, &'static str)] = &[

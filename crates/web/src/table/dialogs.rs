@@ -110,7 +110,7 @@ async fn rules(State(app): State<App>, visitor: Visitor, Path(system): Path<Stri
     let game = rules.game(&system)?;
     let content = html! {
         @for (heading, text) in game.reminder(&rules) { div { h2 { (heading) } p.prose { (text) } } }
-        p { small { (game.info().credit) } }
+        p { small { (rules.credit(game.info())) } }
     };
     Ok(leaf(&visitor, game.info().title, Some(game.info().key), content))
 }
