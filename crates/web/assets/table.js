@@ -154,7 +154,7 @@ document.addEventListener("click", (event) => {
 function follow() {
   const stage = document.getElementById("stage");
   if (!stage || dialog.open) return;
-  const next = stage.querySelector("[data-first], .again button") ?? stage;
+  const next = stage.querySelector("[data-first], :scope > .primary, .again button") ?? stage;
   next.focus({ preventScroll: true });
   const { top } = stage.getBoundingClientRect();
   // A stage that is already near the top stays put, so that the next button stays under the thumb.

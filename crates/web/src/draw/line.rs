@@ -32,7 +32,10 @@ pub(crate) fn preview(preview: &Preview) -> Markup {
                 strong { (forecast.headline) }
                 @match forecast.summary.strip_prefix(&forecast.headline) {
                     Some(rest) => (rest),
-                    None => { ": " (forecast.summary) }
+                    None => {
+                        @let is_new = |part: &&str| !forecast.headline.split(", ").any(|said| said == *part);
+                        ": " (forecast.summary.split(", ").filter(is_new).collect::<Vec<_>>().join(", "))
+                    }
                 }
             }
         }

@@ -172,7 +172,9 @@ impl Pane {
                 // The file may be ahead of the snapshot, and a result must not arrive before its sheet.
                 let before = Some(snapshot.log.last().map_or(0, |entry| entry.id) + 1);
                 let page = Page { before, character: Some(id), limit: sheet::LATEST, ..Page::default() };
-                app.read(move |campaign| campaign.log(role, page)).await
+                let mut entries = app.read(move |campaign| campaign.log(role, page)).await?;
+                entries.extend(sheet::befallen(snapshot, id, entries.last()));
+                Ok(entries)
             }
             Pane::Undo { seat, character } => {
                 let actor = Actor { seat, role, name: String::new() };

@@ -3,16 +3,19 @@
 use maud::{Markup, html};
 use spellwright_campaign::{Entry, View};
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Common, Form, Id, Line, Offer, Result, SheetView, System, Widget};
+use spellwright_kit::{Common, Form, Id, Line, Offer, Result, SheetView, System, Tone, Widget};
 
 use super::{
     controls::{Controls, Sort, assign, player_of},
     prompt::Prompt,
     section::{Piece, Section},
 };
-use crate::draw::{
-    line::lines,
-    widget::{no_buttons, widgets},
+use crate::{
+    draw::{
+        line::lines,
+        widget::{no_buttons, widgets},
+    },
+    snapshot::Snapshot,
 };
 
 /// How many of a character's entries are searched for their latest result.
@@ -54,6 +57,22 @@ pub(super) fn pane(
     pieces.push(sheet.colophon());
     let open = format!(r#"<div id="sheet" class="sheet" data-system="{}">"#, sheet.drawn.system.key);
     Ok(Section::within(open, "</div>", pieces))
+}
+
+/// What others have done since a character's own last entry: a cast that they help with, or a change to their sheet.
+pub(super) fn befallen(snapshot: &Snapshot, id: Id, own: Option<&Entry>) -> Option<Entry> {
+    let (view, name) = (&snapshot.view, snapshot.view.scene.name(id));
+    let leaders: Vec<Id> = view.scene.helped_by(id).collect();
+    let touches = |entry: &&Entry| {
+        entry.id == view.version(Some(id)) || entry.character.is_some_and(|whose| leaders.contains(&whose))
+    };
+    let mut newer = snapshot.log.iter().rev().take_while(|entry| own.is_none_or(|own| entry.id > own.id));
+    let mut entry = newer.find(touches)?.clone();
+    // The clock tells of everyone at once.
+    if entry.character.is_none() {
+        entry.lines.retain(|line| line.text.contains(&name) && (own.is_some() || line.tone != Tone::Plain));
+    }
+    Some(entry).filter(|entry| !entry.lines.is_empty())
 }
 
 /// The last entry; or within a cast, everything since its last roll.
@@ -114,8 +133,8 @@ impl Sheet<'_> {
         let next = self.forms.iter().filter(|form| form.offered && (form.primary || form.id == "return"));
         // Whatever else is pressing, such as recovering from a stun, comes before another cast.
         let (casts, pressing): (Vec<&Form>, Vec<&Form>) = next.partition(|form| form.casts);
-        let class = if self.drawn.recent.is_empty() { "primary" } else { "small" };
         let helped: Vec<Id> = self.view.scene.helped_by(self.id).collect();
+        let class = if self.drawn.recent.is_empty() && helped.is_empty() { "primary" } else { "small" };
         let content = html! {
             @for (leader, cast) in helped.iter().filter_map(|id| Some((id, Prompt::of(self.view, *id)?))) {
                 h2 { "Helping " a href={ "/sheet/" (leader.0) } { (self.view.scene.name(*leader)) } ": " (cast.cast.title) }
@@ -133,9 +152,9 @@ impl Sheet<'_> {
                     (prompt.question())
                     @if self.is_acting() { (prompt.answers()) (prompt.events(Who::Player)) (prompt.events(Who::Gm)) }
                 }
-                None if self.is_acting() && helped.is_empty() => {
+                None if self.is_acting() => {
                     @for form in pressing { (self.controls.form(Sort::Action, form, "primary")) }
-                    @if !self.drawn.recent.is_empty() {
+                    @if !self.drawn.recent.is_empty() && helped.is_empty() {
                         div.again { h2.eyebrow { "Cast again" } (self.offers(&self.drawn.recent)) }
                     }
                     @for form in casts { (self.controls.form(Sort::Action, form, class)) }

@@ -136,3 +136,15 @@ fn the_first_page_and_all_that_it_loads_weigh_under_150_kb() {
     let paths = assets.iter().map(|name| format!("/assets/{name}")).chain(["/".into()]);
     assert!(paths.map(|path| table.gm().get(&path).ok().text.len()).sum::<usize>() < 150_000);
 }
+
+#[test]
+fn a_sheet_leads_with_what_someone_else_has_just_done_to_it() {
+    let table = Table::new();
+    let (gm, gothel, whispin) = (table.gm(), table.id("Gothel"), table.id("Whispin"));
+    gm.act(&[("character", &whispin), ("action", "add-item"), ("f.name", "Rope")]).ok();
+    gm.act(&[("character", &gothel), ("action", "rest")]).ok();
+    gm.act(&[("character", &whispin), ("action", "give"), ("f.to", "Gothel")]).ok();
+    let page = gm.get(&format!("/sheet/{gothel}")).text;
+    let stage = page.split_once(r#"id="stage""#).unwrap().1.split_once("</section>").unwrap().0;
+    assert!(stage.contains("Rope to Gothel") && !stage.contains("long rest"), "{stage}");
+}
