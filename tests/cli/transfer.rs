@@ -186,6 +186,7 @@ fn a_character_brings_only_what_their_sheet_names_and_changes_no_rule() {
     let shell = with_rules(
         "wicche.spheres.Tide.keywords = 'sea'
          sorcery.rituals.Hex = { difficulty = 'hard', complexity = 9 }
+         sorcery.rituals.Untried = { difficulty = 'hard', complexity = 9 }
          [ubiquity]
          casting.first_burn = 0
          spheres.Time = 'hours'
@@ -193,6 +194,7 @@ fn a_character_brings_only_what_their_sheet_names_and_changes_no_rule() {
     );
     shell.run("demo");
     shell.run("new wicche Selkie --study Tide-Summoning-Token");
+    shell.run("cast Marisol Hex --auto");
     shell.run("do Whispin learn --spell Haste --waive");
     shell.run("do Whispin learn --spell Ash --waive");
     shell.run("--campaign other rules set ubiquity.spells.ash.total 5");
@@ -205,7 +207,7 @@ fn a_character_brings_only_what_their_sheet_names_and_changes_no_rule() {
     }
     let saved = shell.run("--campaign other rules print");
     assert!(["Haste", "Time =", "Tide", "Hex", "total = 5"].iter().all(|it| saved.contains(it)), "{saved}");
-    assert!(!["Unlearnt", "first_burn", "total = 2"].iter().any(|it| saved.contains(it)), "{saved}");
+    assert!(!["Unlearnt", "Untried", "first_burn", "total = 2"].iter().any(|it| saved.contains(it)), "{saved}");
 }
 
 #[test]

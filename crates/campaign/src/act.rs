@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
-use spellwright_kit::{Deed, Done, Id, Layer, Line, Move, Refusal, Scene, Tone, limits, refuse};
+use spellwright_kit::{Deed, Done, Id, Layer, Line, Move, Refusal, Scene, Table, Tone, limits, refuse};
 
 use crate::{
     Actor, Campaign, Entry, Fault, Page, Result,
@@ -199,7 +199,9 @@ impl Writing<'_> {
 
     /// A player is told only a reason that also holds on the table as players see it.
     fn safe_to_tell(&self, refusal: Refusal, deed: &Deed) -> Fault {
-        if self.actor.role == Who::Gm || !self.before.table.characters.values().any(|character| character.hidden) {
+        let Table { characters, casts, .. } = &self.before.table;
+        let has_secrets = characters.values().any(|it| it.hidden) || casts.values().any(|it| it.secret);
+        if self.actor.role == Who::Gm || !has_secrets {
             return refusal.into();
         }
         let seen = State { table: self.before.table.clone().as_players_see_it(), edition: self.before.edition };

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
-use spellwright_kit::{Done, Finished, Id, Line};
+use spellwright_kit::{Done, Finished, Id, Line, Tone};
 
 use crate::{Actor, Campaign, Result};
 
@@ -74,11 +74,7 @@ impl Entry {
     }
 
     pub(crate) fn is_public(&self) -> bool {
-        self.lines.iter().any(|line| self.players_hear(line))
-    }
-
-    pub(crate) fn players_hear(&self, line: &Line) -> bool {
-        !line.gm_only && (!self.secret || line.overheard)
+        self.lines.iter().any(|line| line.reaches_players(self.secret))
     }
 
     /// Every entry passes through here on its way to anyone.
@@ -86,11 +82,21 @@ impl Entry {
         if viewer == Who::Gm {
             return Some(self);
         }
-        let heard = std::mem::take(&mut self.lines).into_iter().filter(|line| self.players_hear(line));
-        let lines: Vec<Line> = heard.map(|line| Line { overheard: false, ..line }).collect();
+        let heard = std::mem::take(&mut self.lines).into_iter().filter(|line| line.reaches_players(self.secret));
+        // What goes well for a hidden caster may be no good news.
+        let tone = |line: &Line| if line.overheard && line.tone == Tone::Good { Tone::Plain } else { line.tone };
+        let lines: Vec<Line> = heard.map(|line| Line { overheard: false, tone: tone(&line), ..line }).collect();
         if self.secret {
             let (title, finished) = ("Behind the screen".into(), Vec::new());
-            return (!lines.is_empty()).then_some(Entry { title, lines, finished, cast: None, secret: false, ..self });
+            return (!lines.is_empty()).then_some(Entry {
+                title,
+                lines,
+                finished,
+                character: None,
+                cast: None,
+                secret: false,
+                ..self
+            });
         }
         self.finished.retain(|cast| Some(cast.character) == self.character);
         self.finished.iter_mut().for_each(|cast| cast.expected.clear());
@@ -156,7 +162,9 @@ pub(crate) fn latest(db: &Connection) -> Result<i64> {
 
 pub(crate) fn page(db: &Connection, viewer: Who, page: Page) -> Result<Vec<Entry>> {
     // Two statements, so that each can use its index.
-    let whose = if page.character.is_some() { "character = ?4" } else { "?4 IS NULL" };
+    // What players overhear is under nobody's name.
+    let whose =
+        if page.character.is_some() { "character = ?4 AND (?3 OR story ->> 'secret' IS NULL)" } else { "?4 IS NULL" };
     let condition = format!("{whose} AND id > ?1 AND id < ?2 AND (public OR ?3) ORDER BY id DESC LIMIT ?5");
     let (after, before) = (page.after.unwrap_or(0), page.before.unwrap_or(i64::MAX));
     let entries =

@@ -60,6 +60,15 @@ pub struct Item {
     pub unit: String,
     /// How long using one stays listed as an effect, if at all.
     pub lasts: Option<Until>,
+    /// What a system's rules read, such as an artifact's trigger.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub marks: BTreeMap<String, String>,
+}
+
+impl Item {
+    pub fn new(name: impl Into<String>, note: impl Into<String>, count: i32, unit: impl Into<String>) -> Item {
+        Item { name: name.into(), note: note.into(), count, unit: unit.into(), lasts: None, marks: BTreeMap::new() }
+    }
 }
 
 /// Something that stays on a sheet until it ends.
@@ -110,7 +119,8 @@ impl Character {
     pub fn receive(&mut self, item: Item) {
         let alike = |held: &&mut Item| {
             names::same(&held.name, &item.name)
-                && (&held.note, &held.unit, held.lasts) == (&item.note, &item.unit, item.lasts)
+                && (&held.note, &held.unit, held.lasts, &held.marks)
+                    == (&item.note, &item.unit, item.lasts, &item.marks)
         };
         match self.items.iter_mut().find(alike) {
             Some(held) => held.count = held.count.saturating_add(item.count),

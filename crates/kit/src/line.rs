@@ -34,6 +34,10 @@ impl Line {
         Line { text: text.into(), tone, rolled: None, gm_only: false, overheard: false }
     }
 
+    pub fn reaches_players(&self, in_secret_entry: bool) -> bool {
+        !self.gm_only && (!in_secret_entry || self.overheard)
+    }
+
     #[must_use]
     pub fn with(self, rolled: Rolled) -> Line {
         Line { rolled: Some(rolled), ..self }

@@ -24,11 +24,18 @@ pub struct Column {
     form: Form,
     /// Other headings that mean it.
     also: &'static [&'static str],
+    sorts: bool,
 }
 
 impl Column {
     pub fn new(field: Field, also: &'static [&'static str]) -> Column {
-        Column { form: Form::new("", [field]), also }
+        Column { form: Form::new("", [field]), also, sorts: false }
+    }
+
+    /// Marks a choice that people sort a list by, so that a section's heading can give it without naming the column.
+    #[must_use]
+    pub fn sorting(self) -> Column {
+        Column { sorts: true, ..self }
     }
 
     pub fn field(&self) -> &Field {
@@ -59,7 +66,8 @@ impl Column {
         // A choice may itself begin or end with such a word: Blood Magic.
         let runs = (start.saturating_sub(1)..=start).flat_map(|from| (end..=end + 1).map(move |to| from..to));
         // A bare number could be anything's.
-        let is_plain = |run: &String| run.contains(char::is_alphabetic) || words.iter().any(|word| is_own(word));
+        let names_column = words.iter().any(|word| is_own(word));
+        let is_plain = |run: &String| names_column || (self.sorts && run.contains(char::is_alphabetic));
         let mut runs = runs.filter_map(|run| Some(words.get(run)?.join(" ")));
         runs.find(|run| !Column::is_blank(run) && is_plain(run) && self.accepts(run))
     }

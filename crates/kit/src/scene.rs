@@ -157,6 +157,13 @@ impl Scene {
         if self.is_hidden(id) { self.say(line) } else { self.say_about(id, line) }
     }
 
+    /// Tells players what they notice of a hidden character's deed, where its own lines would tell too much.
+    pub fn let_slip(&mut self, line: impl Into<Line>) {
+        if self.done.secret && !self.hushed {
+            self.say(Line { overheard: true, ..line.into() });
+        }
+    }
+
     /// Keeps the lines from `said` on to the GM, or else lets players hear them whoever is acting.
     pub(crate) fn address(&mut self, said: usize, to_gm: bool) {
         for line in &mut self.done.lines[said..] {

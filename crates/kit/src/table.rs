@@ -46,16 +46,21 @@ impl Table {
         names::find("character", name, self.characters.iter().map(|(id, character)| (character.name.as_str(), *id)))
     }
 
+    /// Whether a character's open cast is out of the players' sight.
+    pub(crate) fn hides_cast(&self, id: Id) -> bool {
+        self.casts.get(&id).is_some_and(|cast| cast.secret) || self.characters.get(&id).is_some_and(|it| it.hidden)
+    }
+
     /// The table as players may know it. Their pages, odds and advice are all built from this, so
     /// they cannot depend on a secret.
     #[must_use]
     pub fn as_players_see_it(mut self) -> Table {
-        self.casts.retain(|_, cast| !cast.secret);
+        let unseen: Vec<Id> = self.casts.keys().copied().filter(|id| self.hides_cast(*id)).collect();
+        self.casts.retain(|id, _| !unseen.contains(id));
         self.characters.retain(|_, character| !(character.hidden && character.retired));
-        for (id, character) in self.characters.iter_mut().filter(|(_, character)| character.hidden) {
+        for character in self.characters.values_mut().filter(|character| character.hidden) {
             *character =
                 Character { hidden: true, ..Character::new(&character.name, Common::INFO.key, Saved::of(&())) };
-            self.casts.remove(id);
         }
         self.casts.values_mut().for_each(|cast| cast.expected.clear());
         self

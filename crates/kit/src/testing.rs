@@ -60,7 +60,7 @@ impl Evening {
                 for line in &done.lines {
                     self.note(format!(
                         "  {}{}",
-                        if line.gm_only || (done.secret && !line.overheard) { "(GM only) " } else { "" },
+                        if !line.reaches_players(done.secret) { "(GM only) " } else { "" },
                         line.text
                     ));
                 }

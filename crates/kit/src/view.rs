@@ -104,9 +104,11 @@ impl Scene {
         let trial = copy.trial.take().expect("nothing else ends a trial");
         let mut lines = copy.done.lines;
         lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
-        if deed.secret && copy.table.as_players_see_it().characters != self.table.clone().as_players_see_it().characters
-        {
-            lines.push(Line::new(Tone::Mixed, "Secret hides only the log: players will see the change on the sheets."));
+        if deed.secret {
+            let casts_openly = self.began_cast(deed) && deed.character.is_some_and(|me| !self.is_hidden(me));
+            let [before, after] = [self.table.clone(), copy.table].map(|table| table.as_players_see_it().characters);
+            let warning = "Secret hides only the log: players will see what changes on the sheets.";
+            lines.extend((casts_openly || before != after).then(|| Line::new(Tone::Mixed, warning)));
         }
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
         Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals, roll: trial.first_roll })

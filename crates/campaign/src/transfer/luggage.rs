@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use spellwright_kit::{Id, Layer, Refusal, Rules, Scene, Widget, names, words};
+use spellwright_kit::{Id, Layer, Refusal, Rules, Scene, names, words};
 use toml::{Table, Value};
 
 use super::{first_few, house::House};
@@ -88,16 +88,13 @@ fn compare<'a>(section: &[&'a str], rules: [&'a Rules; 3], found: &mut Vec<Diffe
     }
 }
 
-/// Folded: what the sheet holds, and what it offers to cast.
+/// Folded: what the sheet holds, what is carried, and what was cast of late.
 fn named_by_sheet(home: &Scene, me: Id) -> Result<HashSet<String>> {
-    let mut named = HashSet::new();
-    let sheet: serde_json::Map<_, _> = home.character(me)?.sheet.open()?;
+    let character = home.character(me)?;
+    let recent = character.recent.iter().flat_map(|offer| offer.input.values());
+    let mut named = character.items.iter().map(|item| &item.name).chain(recent).map(|name| names::fold(name)).collect();
+    let sheet: serde_json::Map<_, _> = character.sheet.open()?;
     sheet.values().for_each(|value| gather(value, &mut named));
-    for widget in home.sheet_view(me)?.widgets {
-        let Widget::List { entries, .. } = widget else { continue };
-        let offers = entries.iter().flat_map(|entry| &entry.offers);
-        named.extend(offers.flat_map(|offer| offer.input.values()).map(|name| names::fold(name)));
-    }
     Ok(named)
 }
 

@@ -27,7 +27,7 @@ impl Campaign {
             }
             cast = entry.cast;
             for line in &entry.lines {
-                let secret = if !entry.players_hear(line) { " *(secret)*" } else { "" };
+                let secret = if !line.reaches_players(entry.secret) { " *(secret)*" } else { "" };
                 writeln!(text, "- {}{secret}", literal(&line.text)).map_err(unwritten)?;
             }
             out.write_all(text.as_bytes()).map_err(unwritten)

@@ -97,7 +97,20 @@ fn players_hear_what_the_gms_character_does_to_theirs_and_no_more() {
     let heard = game.campaign.log(Who::Player, Page::default()).unwrap();
     let last = heard.last().unwrap();
     assert_eq!((&*last.title, &*last.lines[0].text), ("Behind the screen", "Lich hands 1 use of Ring to Gothel."));
-    assert!(!format!("{heard:?}").contains("2 uses"));
+    assert!(last.character.is_none() && !format!("{heard:?}").contains("2 uses"));
+    let of_the_lich = Page { character: Some(game.id("Lich")), ..Page::default() };
+    assert_eq!(game.campaign.log(Who::Player, of_the_lich).unwrap(), []);
     game.play("Lich: give | to=Gothel | secret");
     assert_eq!(game.campaign.log(Who::Player, Page::default()).unwrap(), heard);
+}
+
+#[test]
+fn a_refusal_does_not_tell_of_a_secret_cast() {
+    let mut game = Game::new();
+    let player = game.seat("Jo", "Gothel");
+    game.play("new-sorcery | name=Ada | magic_rating=3");
+    game.campaign.assign(&Actor::gm(), game.id("Ada"), Some(player.seat)).unwrap();
+    game.play("Gothel: cast | study=WST | rolls=2 | rolled=9,9 | secret");
+    let refusal = game.send(&player, "Ada: cast | spell=Healing | helpers=Gothel").unwrap_err().to_string();
+    assert!(refusal.contains("ask the GM"), "{refusal}");
 }

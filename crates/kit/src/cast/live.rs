@@ -148,7 +148,7 @@ impl<C: Cast> Live<C> {
         } else {
             let rolled = scene.roll(&pool)?;
             let tally = rolled.tally;
-            scene.say(tell(scene, &rolled).with(rolled));
+            scene.say_to(self.cast.whose_roll(self.at(scene)), tell(scene, &rolled).with(rolled));
             tally
         };
         scene.real_dice.extend(kept.into_iter().flatten());

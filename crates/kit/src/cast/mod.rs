@@ -70,6 +70,11 @@ pub trait Cast: Serialize + DeserializeOwned + 'static {
     /// The dice, each modifier and the rule. `at` is the state before the roll.
     fn tell_roll(&self, at: At<'_, Self>, rolled: &Rolled, reading: Reading<Self>) -> Line;
 
+    /// Whose roll is due. Players hear their own characters' rolls in anyone's cast.
+    fn whose_roll(&self, at: At<'_, Self>) -> Id {
+        at.me
+    }
+
     /// Splits a roll whose dice would give away a hidden sheet. Players must get the same answer as the GM.
     fn screen(&self, _at: At<'_, Self>, _roll: Roll<Self>) -> Option<Screened> {
         None

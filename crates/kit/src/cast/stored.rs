@@ -75,8 +75,10 @@ pub(crate) fn step(scene: &mut Scene, me: Id, what: &Move, pace: Pace) -> Result
 }
 
 pub(crate) fn pass(scene: &mut Scene, me: Id, moment: &Moment) -> Result<()> {
-    let Some(cast) = scene.table.casts.get(&me) else { return Ok(()) };
-    let (secret, said) = (cast.secret || scene.is_hidden(me), scene.done.lines.len());
+    if !scene.table.casts.contains_key(&me) {
+        return Ok(());
+    }
+    let (secret, said) = (scene.table.hides_cast(me), scene.done.lines.len());
     change(scene, me, |scene, kind| (kind.pass)(scene, me, moment))?;
     scene.address(said, secret);
     Ok(())
@@ -115,11 +117,10 @@ impl Scene {
     /// Refuses, unless the GM waives it, while `id` is helping with a cast.
     pub fn check_not_helping(&mut self, id: Id) -> Result<()> {
         // A refusal would tell a player of a cast that they cannot see.
-        let known =
-            |leader: &Id| self.actor == Who::Gm || !(self.is_hidden(*leader) || self.table.casts[leader].secret);
+        let known = |leader: &Id| self.actor == Who::Gm || !self.table.hides_cast(*leader);
         let Some(leader) = self.helped_by(id).find(known) else { return Ok(()) };
         let (name, title, leader) = (self.name(id), self.open_cast(leader)?.title.clone(), self.name(leader));
-        self.forbid(true, || format!("{name} is helping with {leader}'s {title}; have them leave it first"))
+        self.forbid(true, || format!("{name} is helping with {leader}'s {title}; its leader must let them go first"))
     }
 
     fn kind_and_rules(&self, me: Id) -> Result<(CastKind, crate::Rules)> {

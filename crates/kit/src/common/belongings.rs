@@ -32,8 +32,17 @@ fn position(held: &[String], wanted: &str) -> usize {
 }
 
 impl Until {
-    /// The fields that ask how long something lasts.
-    pub fn fields(default: &str) -> [Field; 2] {
+    /// The fields that ask how long something lasts, holding this answer; `None` is an instant.
+    pub fn fields(now: Option<Until>) -> [Field; 2] {
+        let (default, how_many) = match now {
+            None => ("instant", 1),
+            Some(Until::Rounds(rounds)) => ("rounds", rounds),
+            Some(Until::Scene) => ("scene", 1),
+            Some(Until::Night) => ("game night", 1),
+            Some(Until::Days(days)) => ("days", days),
+            Some(Until::Rest(_) | Until::LongRest) => ("until the caster rests", 1),
+            Some(Until::Ended) => ("until ended", 1),
+        };
         let spans = [
             Pick::from("instant"),
             Pick::from("rounds"),
@@ -45,7 +54,7 @@ impl Until {
         ];
         [
             Field::choice("lasts", "Lasts", spans).default(default),
-            Field::number("how_many", "How many rounds or days", 1, limits::TOTAL).default(1).rare(),
+            Field::number("how_many", "How many rounds or days", 1, limits::TOTAL).default(how_many),
         ]
     }
 
@@ -157,9 +166,8 @@ fn add_item_form() -> Form {
 }
 
 fn add_item(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
-    let (name, note, unit) =
-        (filled.text("name").into(), filled.text("note").into(), filled.maybe_text("unit").unwrap_or("use").into());
-    let item = Item { name, note, count: filled.number("count"), unit, lasts: None };
+    let unit = filled.maybe_text("unit").unwrap_or("use");
+    let item = Item::new(filled.text("name"), filled.text("note"), filled.number("count"), unit);
     scene.say(format!("{} gains {}.", scene.name(me), item.describe()));
     scene.character_mut(me)?.receive(item);
     Ok(())
@@ -168,7 +176,9 @@ fn add_item(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 fn add_effect_form() -> Form {
     Form::new(
         "Add an effect",
-        [Field::text("name", "Name"), Field::note("note", "What it does")].into_iter().chain(Until::fields("scene")),
+        [Field::text("name", "Name"), Field::note("note", "What it does")]
+            .into_iter()
+            .chain(Until::fields(Some(Until::Scene))),
     )
 }
 

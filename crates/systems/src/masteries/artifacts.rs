@@ -24,16 +24,19 @@ impl Artifact {
     }
 
     fn to_item(&self) -> Item {
-        Item { name: self.name.clone(), note: self.describe(), count: 1, unit: UNIT.into(), lasts: None }
+        let marks = [
+            ("steps", self.steps.to_string()),
+            ("trigger", self.trigger.clone()),
+            ("charged", self.charged.to_string()),
+        ];
+        let marks = marks.map(|(mark, value)| (mark.into(), value)).into();
+        Item { marks, ..Item::new(&self.name, self.describe(), 1, UNIT) }
     }
 
-    /// An item has only its note to hold the rest, so this reads [`Artifact::describe`] back.
     fn from_item(item: &Item) -> Option<Artifact> {
-        let steps = item.note.split(' ').next().filter(|_| item.unit == UNIT)?.parse().ok()?;
-        [true, false].into_iter().find_map(|charged| {
-            let bare = Artifact { name: item.name.clone(), steps, trigger: String::new(), charged };
-            Some(Artifact { trigger: item.note.strip_prefix(&bare.describe())?.into(), ..bare })
-        })
+        let mark = |name: &str| item.marks.get(name).filter(|_| item.unit == UNIT);
+        let (steps, charged) = (mark("steps")?.parse().ok()?, mark("charged")?.parse().ok()?);
+        Some(Artifact { name: item.name.clone(), steps, trigger: mark("trigger")?.clone(), charged })
     }
 
     /// Whether this trigger has filled it.
@@ -63,7 +66,7 @@ pub(super) fn recharge(scene: &mut Scene, id: Id, trigger: &str) -> Result<()> {
         if let Some(mut artifact) = Artifact::from_item(item)
             && artifact.recharge(trigger)
         {
-            item.note = artifact.describe();
+            *item = Item { count: item.count, ..artifact.to_item() };
             filled.push(artifact.name);
         }
     }

@@ -32,7 +32,7 @@ fn roll_disaster(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 }
 
 fn price_form() -> Form {
-    Form::new("Name a price", [Field::text("price", "The price")].into_iter().chain(Until::fields("ended")))
+    Form::new("Name a price", [Field::text("price", "The price")].into_iter().chain(Until::fields(Some(Until::Ended))))
         .help("Settles one that is owed, if any is, and lists it on the sheet while it lasts.")
         .gm()
 }

@@ -165,11 +165,14 @@ impl Purse {
             format!("that costs {}, and {spell} has {}; spend fewer", points(cost), self.points)
         })?;
         let lost = if cost < self.points { format!(", with {} lost", points(self.points - cost)) } else { "".into() };
-        let line = Line::new(Tone::Good, format!("{spell}: {}{lost}.", self.describe(spent)));
-        // Players hear what lands on one of theirs, whoever casts it.
-        match self.targets.iter().filter_map(|name| scene.table.find(name).ok()).find(|id| !scene.is_hidden(*id)) {
-            Some(target) => scene.say_about(target, line),
-            None => scene.say(line),
+        scene.say(Line::new(Tone::Good, format!("{spell}: {}{lost}.", self.describe(spent))));
+        for (at, target) in self.targets.iter().enumerate() {
+            let landed = match spent {
+                _ if !scene.table.find(target).is_ok_and(|id| !scene.is_hidden(id)) => None,
+                Spent::Shares(shares) => shares.get(at).map(|share| format!(": {share} {}", self.kind.name())),
+                Spent::Bought { extra_targets, .. } => (at as i32 <= *extra_targets).then(String::new),
+            };
+            landed.into_iter().for_each(|how| scene.let_slip(format!("{spell} reaches {target}{how}.")));
         }
         if let Spent::Bought { turns, .. } = *spent {
             let until = self.lasts.free().map(|(until, _)| until).or((turns > 0).then_some(Until::Rounds(turns)));

@@ -75,6 +75,7 @@ pub(super) fn spend(scene: &mut Scene, side: Side, why: &str) -> Result<()> {
         if side == Side::Light { (&mut pool.light, &mut pool.dark) } else { (&mut pool.dark, &mut pool.light) };
     (*from, *to) = (*from - 1, to.saturating_add(1));
     scene.say(format!("{why}: a {side} Destiny Point flips ({pool})."));
+    scene.let_slip(format!("A {side} Destiny Point flips ({pool})."));
     scene.share::<Sorcery>(&pool);
     Ok(())
 }

@@ -215,7 +215,7 @@ fn copy(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 }
 
 fn gain(scene: &mut Scene, me: Id, name: &str, unit: &str, note: String) -> Result<()> {
-    scene.character_mut(me)?.receive(Item { name: name.into(), note, count: 1, unit: unit.into(), lasts: None });
+    scene.character_mut(me)?.receive(Item::new(name, note, 1, unit));
     Ok(())
 }
 

@@ -348,6 +348,10 @@ impl Cast for Invocation {
         }
     }
 
+    fn whose_roll(&self, at: At<'_, Self>) -> Id {
+        if let Stage::Defending { target, .. } = at.state { self.target(target).unwrap_or(at.me) } else { at.me }
+    }
+
     fn apply(&mut self, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
         outcome::apply(self, scene, me, fact)
     }

@@ -20,7 +20,7 @@ pub(super) fn spells(pack: &Pack) -> List {
     ];
     let rare = |field: Field, also| Column::new(field.optional().rare(), also);
     let columns = [
-        Column::new(Field::choice("sphere", "Sphere", spheres).optional(), &["school"]),
+        Column::new(Field::choice("sphere", "Sphere", spheres).optional(), &["school"]).sorting(),
         Column::new(Field::number("total", "Spell Total", 1, limits::TOTAL), &["st"]),
         Column::new(Field::number("opposed", "Opposed Dice", 0, limits::DICE).optional(), &["dice", "od"]),
         Column::new(Field::text("damage", "Damage").help("Like 4L for lethal, or 2N.").optional(), &["dmg"]),

@@ -73,7 +73,12 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
                 None => landing.keep_track(scene),
             }
         }
-        Fact::Missed { target } => scene.say(format!("{} withstands it.", cast.target_name(scene, target))),
+        Fact::Missed { target } => {
+            scene.say_to(
+                cast.target(target).unwrap_or(me),
+                format!("{} withstands it.", cast.target_name(scene, target)),
+            );
+        }
     }
     Ok(())
 }

@@ -18,22 +18,13 @@ pub(super) struct Spell {
 impl Spell {
     /// What describes a spell; when revising, each field holds the present answer.
     pub(super) fn fields(old: Option<&Spell>) -> Vec<Field> {
-        let (span, how_many) = match old.and_then(|old| old.lasts) {
-            None => ("instant", None),
-            Some(Until::Rounds(rounds)) => ("rounds", Some(rounds)),
-            Some(Until::Scene) => ("scene", None),
-            Some(Until::Night) => ("night", None),
-            Some(Until::Days(days)) => ("days", Some(days)),
-            Some(Until::Rest(_) | Until::LongRest) => ("rest", None),
-            Some(Until::Ended) => ("ended", None),
-        };
-        let [lasts, count] = Until::fields(span);
+        let [lasts, count] = Until::fields(old.and_then(|old| old.lasts));
         vec![
             Field::text("spell", "Spell's name").optional().holding(old.and_then(|old| old.name.as_ref())),
             Field::note("effect", "What it does").holding(old.and_then(|old| old.effect.as_ref())),
             Field::text("range", "Range").optional().holding(old.and_then(|old| old.range.as_ref())).rare(),
             lasts,
-            count.holding(how_many),
+            count,
         ]
     }
 
@@ -72,7 +63,7 @@ impl Spell {
     pub(super) fn take_hold(&self, scene: &mut Scene, me: Id, on: Option<Id>, count: i32) -> Result<String> {
         let pack = scene.pack::<Wicche>();
         if let Some(unit) = self.unit(&pack) {
-            let item = Item { name: self.name(), note: self.note(), count, unit: unit.into(), lasts: self.lasts };
+            let item = Item { lasts: self.lasts, ..Item::new(self.name(), self.note(), count, unit) };
             let said = format!("{} makes {}.", scene.name(me), item.describe());
             scene.character_mut(me)?.receive(item);
             return Ok(said);
@@ -80,14 +71,14 @@ impl Spell {
         // The target may have left the campaign while the cast was open.
         let on = on.filter(|on| scene.character(*on).is_ok());
         let target = on.map(|on| format!(" on {}", scene.name(on))).unwrap_or_default();
+        if on.is_some_and(|on| !scene.is_hidden(on)) {
+            scene.let_slip(format!("{} is cast{target}.", self.name()));
+        }
         let stands = self.study.path(&pack).is_some_and(|path| path.stands);
         let Some(until) = self.lasts.or(stands.then_some(Until::Ended)) else {
             return Ok(format!("{} is cast{target}.", self.name()));
         };
         scene.character_mut(on.unwrap_or(me))?.effects.push(Effect::new(self.name(), self.note(), until));
-        if let Some(on) = on.filter(|_| scene.is_hidden(me)) {
-            scene.say_to(on, format!("{} is under {} {until}.", scene.name(on), self.name()));
-        }
         Ok(format!("{} is cast{target}, and {} {until}.", self.name(), if stands { "stands" } else { "lasts" }))
     }
 }

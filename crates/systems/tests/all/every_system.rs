@@ -65,7 +65,7 @@ fn a_secret_change_to_an_open_sheet_is_warned_of_beforehand() {
         let preview = evening.scene(Who::Gm).preview(&evening.parse(line).0, &Budget::default()).unwrap();
         preview.lines.iter().any(|line| line.text.contains("players will see"))
     };
-    assert!(warns("Gothel: add-effect | name=Curse | secret"));
+    assert!(warns("Gothel: add-effect | name=Curse | secret") && warns("Marisol: cast | spell=Blessing | secret"));
     assert!(!warns("Gothel: add-effect | name=Curse") && !warns("Gothel: roll | dice=d20 | secret"));
 }
 

@@ -11,6 +11,8 @@ const SEARCHED: usize = 50;
 pub(super) const NAME: &str = "name";
 /// Written for people to read, and passed over on the way back in.
 pub(super) const ASIDES: [&str; 2] = ["Source", "In short"];
+const UNITS: &str = "l n lethal nonlethal ft feet foot yd yard m metre meter mile km square \
+    round turn sec second min minute hr hour day week target";
 
 /// `Damage (L/N):` is `damage`.
 fn plain(heading: &str) -> String {
@@ -18,10 +20,11 @@ fn plain(heading: &str) -> String {
     names::fold(heading.trim_matches(|c: char| !c.is_alphanumeric())).replace([' ', '.'], "")
 }
 
-/// `Duration (in rounds)` gives `rounds`. A key such as `(L/N)` is no unit.
+/// `Duration (in rounds)` gives `rounds`. A remark such as `(if any)` is no unit.
 fn unit(heading: &str) -> Option<String> {
     let within = heading.split(['(', '[', ')', ']']).nth(1)?.trim().trim_start_matches("in ").trim_end_matches('.');
-    (!within.is_empty() && within.chars().all(|c| c.is_alphabetic() || " -".contains(c))).then(|| within.into())
+    let folded = names::fold(within).replace(' ', "");
+    UNITS.split(' ').any(|unit| unit == folded.trim_end_matches('s')).then(|| within.into())
 }
 
 /// The field that each heading means.

@@ -47,7 +47,10 @@ pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) ->
         match role {
             Role::Sum(_) => {}
             Role::Heading(text, read) => {
-                unread = sorted_by.as_ref().filter(|_| read.is_none()).map(|field| (place, text, field));
+                unread = sorted_by
+                    .as_ref()
+                    .filter(|field| read.as_ref().is_none_or(|(given, _)| given != *field))
+                    .map(|field| (place, text, field));
                 section = read.or(of_the_sheet.clone());
             }
             Role::Unclear(text) => {
@@ -96,7 +99,9 @@ fn find_bare_headings(rows: &mut [(&Row, Role<'_>)]) {
     let lone = rows.iter().filter(|(_, role)| matches!(role, Role::Heading(..) | Role::Unclear(_))).count();
     for at in 0..rows.len() {
         let Role::Unclear(text) = rows[at].1 else { continue };
-        let is_set_apart = at == 0 || rows[at - 1].0.number + 1 < rows[at].0.number || text == text.to_uppercase();
+        let is_set_apart = at == 0
+            || rows[at - 1].0.number + 1 < rows[at].0.number
+            || (text == text.to_uppercase() && text != text.to_lowercase());
         if matches!(rows.get(at + 1), Some((_, Role::Entry))) && (is_set_apart || lone > 1) {
             rows[at].1 = Role::Heading(text, None);
         }

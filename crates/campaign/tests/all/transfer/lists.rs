@@ -313,3 +313,10 @@ proptest! {
         prop_assert_eq!(entry(&other, ["ubiquity", "spells", &name]), entry(&campaign, ["ubiquity", "spells", &name]));
     }
 }
+
+#[test]
+fn only_units_and_sorting_choices_are_read_from_headings() {
+    let clean = house_rules("Name,Total,Damage,Range\nAsh,5,3,25\n");
+    assert_eq!(house_rules("Name,Total,Damage (if any),Range (optional)\nDefense\nAsh,5,3,25\n"), clean);
+    assert_refused("Name,Total\nElemental\nAsh,5\nDefense\nShield,4\n", "`Defense` names no sphere");
+}

@@ -11,9 +11,9 @@ pub(in crate::sorcery) fn rituals(pack: Arc<Pack>) -> List {
     let colours = [Pick::from("white"), Pick::from("neutral").or("grey").or("gray"), Pick::from("black")];
     let direct = "Leave it empty to take it from the charts.";
     let figures = [
-        Column::new(difficulty_field().help(direct).optional().rare(), &["diff"]),
+        Column::new(difficulty_field().help(direct).optional().rare(), &["diff"]).sorting(),
         Column::new(Field::number("complexity", "Complexity", 1, limits::TOTAL).help(direct).optional().rare(), &[]),
-        Column::new(Field::choice("colour", "Colour", colours).optional(), &["color", "path", "magick"]),
+        Column::new(Field::choice("colour", "Colour", colours).optional(), &["color", "path", "magick"]).sorting(),
     ];
     let rest = [
         Column::new(Field::flag("others_only", "Others only").help("The leader cannot be its target.").rare(), &[]),

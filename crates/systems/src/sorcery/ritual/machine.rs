@@ -281,6 +281,11 @@ impl Ritual {
         if self.pauses.wound_room.is_none_or(|room| for_threats + for_despairs <= room) {
             return self.spend(rite, advantages, watch);
         }
+        self.collapse(rite, advantages, watch)
+    }
+
+    /// The leader falls in the middle of a check, whose strain still lands.
+    fn collapse(&self, rite: Rite, advantages: i32, watch: &mut impl Watch<Outcome, Fact>) -> Rite {
         let strain = self.strain(advantages, 0);
         watch.gain(Outcome::Strain, strain);
         watch.fact(|| Fact::Strain(strain));
@@ -400,6 +405,14 @@ impl Machine for Ritual {
             }
             (_, Choice::Progress(progress)) if i32::from(progress) < self.complexity => Rite { progress, ..rite },
             (_, Choice::Progress(progress)) => self.close(Rite { progress, ..rite }, 0, false, watch),
+            (
+                Step::Weigh { advantages, .. } | Step::Spend { advantages } | Step::Fend { advantages },
+                Choice::Collapse,
+            ) => self.collapse(rite, advantages.into(), watch),
+            (Step::Split { strain, .. }, Choice::Collapse) => {
+                watch.fact(|| Fact::Strain(strain.into()));
+                self.close(rite, 0, true, watch)
+            }
             (_, Choice::Collapse) => self.close(rite, 0, true, watch),
             _ => rite,
         }

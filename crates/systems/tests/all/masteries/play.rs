@@ -346,7 +346,8 @@ fn a_missing_class_is_named_on_the_sheet_and_at_each_cast() {
 fn players_hear_what_the_gms_caster_lands_on_them() {
     let mut evening = mage(rules(), "");
     evening.play("new-masteries | name=Rook | masteries=forces | hidden");
-    let done = evening.play("Rook: cast | spell=Bolt | kind=damage | targets=Ila | rolled=2 | rolled=7 | auto");
+    let done =
+        evening.play("Rook: cast | spell=Bolt | kind=damage | targets=Ila, Assassin | rolled=2 | rolled=8 | auto");
     let heard: Vec<&str> = done.lines.iter().filter(|line| line.overheard).map(|line| line.text.as_str()).collect();
-    assert_eq!(heard, ["Bolt: 7 damage to Ila."]);
+    assert_eq!(heard, ["Bolt reaches Ila: 4 damage."]);
 }

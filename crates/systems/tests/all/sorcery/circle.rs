@@ -98,3 +98,10 @@ fn only_a_long_rest_or_the_gm_heals_a_non_sorcerers_strain() {
     evening.play("Dee: rest");
     assert!(!sheet(&evening, "Dee").contains("4 strain") && sheet(&evening, "Dee").contains("2 wounds"));
 }
+
+#[test]
+fn a_checks_strain_still_lands_when_the_leader_is_felled_before_it_is_shared() {
+    let mut evening = coven(rules());
+    evening.play("Ada: cast | spell=Death Curse | helpers=Bo | split=ask | rolled=2s");
+    says(&mut evening, "Ada: hurt | strain=15", "Bo takes 3 strain");
+}
