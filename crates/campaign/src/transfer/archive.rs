@@ -5,6 +5,7 @@ use std::{
     io::Write,
 };
 
+use rayon::prelude::*;
 use rusqlite::Connection;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
@@ -37,9 +38,34 @@ pub(super) struct Archive {
     pub(super) editions: BTreeMap<i64, Vec<Lines>>,
     /// For each record, the last entry that changed it and the last that still stands. Undo needs both.
     pub(super) records: BTreeMap<String, (i64, i64)>,
-    /// Written apart from the rest, so that it is never all in memory on the way out.
+    /// Written and read apart from the rest, since it is nearly all of a long campaign.
     #[serde(skip_serializing)]
     pub(super) log: Vec<Stored>,
+}
+
+impl Archive {
+    /// Reads the log's entries on all cores.
+    pub(super) fn read(text: &str) -> Result<Archive> {
+        #[derive(Deserialize)]
+        struct Parts<'a> {
+            #[serde(borrow)]
+            editions: &'a RawValue,
+            log: Vec<&'a RawValue>,
+        }
+        let Parts { editions, log } = json::parse(text)?;
+        // House rules have a check of their own, which lets their comments be.
+        json::check_text(text, editions.get())?;
+        let start = |entry: &RawValue| entry.get().as_ptr().addr() - text.as_ptr().addr();
+        let (from, to) =
+            log.first().zip(log.last()).map_or((0, 0), |(first, last)| (start(first), start(last) + last.get().len()));
+        let rest = serde_json::from_str([&text[..from], &text[to..]].concat().as_str());
+        let log: serde_json::Result<_> = log.par_iter().map(|entry| serde_json::from_str(entry.get())).collect();
+        match (rest, log) {
+            (Ok(rest), Ok(log)) => Ok(Archive { log, ..rest }),
+            // Only the whole file can give a fault's line.
+            _ => Ok(json::parse(text)?),
+        }
+    }
 }
 
 /// A layer of house rules, in lines so that it can be read.
@@ -58,8 +84,8 @@ impl Lines {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Logged<C> {
-    entry: Entry,
+struct Logged<E, C> {
+    entry: E,
     /// None in a player's copy, since they would give secrets away.
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<C>,
@@ -68,7 +94,7 @@ struct Logged<C> {
 /// Each entry is checked and packed as it is read, so that a long log is never unpacked all at once.
 impl<'de> Deserialize<'de> for Stored {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Stored, D::Error> {
-        let Logged { entry, changes } = Logged::<Vec<Change>>::deserialize(from)?;
+        let Logged { entry, changes } = Logged::<Entry, Vec<Change>>::deserialize(from)?;
         match changes.iter().flatten().find(|change| !is_record(&change.record)) {
             Some(change) => Err(D::Error::custom(format!("there is no record `{}`", change.record))),
             None => entry.stored(&changes).map_err(D::Error::custom),
@@ -101,7 +127,7 @@ impl Campaign {
             Ok(())
         })?;
         let mut writer = Writer::begin(&db, state, editions, BTreeMap::new(), out)?;
-        self.each_entry(viewer, |entry| writer.add(&Logged { entry, changes: None }))?;
+        self.each_entry(viewer, |entry| writer.add(entry, None))?;
         writer.end()
     }
 }
@@ -116,8 +142,13 @@ pub(super) fn export_all(db: &Connection, out: &mut dyn Write) -> Result<()> {
     let mut select = db.prepare("SELECT story, stands, changes FROM entry ORDER BY id")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
-        let changes = serde_json::from_str(&row.get::<_, String>(2)?)?;
-        writer.add(&Logged { entry: Entry::from_row(row)?, changes })?;
+        let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
+        let changes = serde_json::from_str(text(2)?)?;
+        // An entry that stands is just as it was stored.
+        match row.get(1)? {
+            true => writer.add(serde_json::from_str::<&RawValue>(text(0)?)?, changes)?,
+            false => writer.add(Entry::from_row(row)?, changes)?,
+        }
     }
     writer.end()
 }
@@ -157,9 +188,9 @@ impl<'a> Writer<'a> {
         Ok(Writer { out, separator: "" })
     }
 
-    fn add(&mut self, logged: &Logged<Box<RawValue>>) -> Result<()> {
+    fn add(&mut self, entry: impl Serialize, changes: Option<&RawValue>) -> Result<()> {
         let separator = std::mem::replace(&mut self.separator, ",");
-        write!(self.out, "{separator}\n    {}", serde_json::to_string(logged)?).map_err(unwritten)
+        write!(self.out, "{separator}\n    {}", serde_json::to_string(&Logged { entry, changes })?).map_err(unwritten)
     }
 
     fn end(self) -> Result<()> {

@@ -3,14 +3,13 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use rusqlite::{Connection, TransactionBehavior};
-use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use spellwright_engine::Who;
 use spellwright_kit::{Id, Refusal, Rules, Saved, Scene, Table, Until, names, refuse, words};
 
 use super::{
     archive::{self, Archive, Lines, is_record},
-    checks, json,
+    checks,
     plan::{Plan, Work, moved_on},
 };
 use crate::{
@@ -29,14 +28,7 @@ pub(super) struct Checked {
 }
 
 pub(super) fn read(text: &str) -> Result<Checked> {
-    #[derive(Deserialize)]
-    struct Part<'a> {
-        #[serde(borrow)]
-        editions: &'a RawValue,
-    }
-    let mut archive: Archive = json::parse(text)?;
-    // House rules have a check of their own, which lets their comments be.
-    json::check_text(text, json::parse::<Part<'_>>(text)?.editions.get())?;
+    let mut archive = Archive::read(text)?;
     let built_in = spellwright_systems::rules();
     let state = State { table: table(&mut archive, &built_in)?, edition: archive.house_rules };
     check_history(&archive)?;
