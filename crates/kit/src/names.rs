@@ -47,8 +47,8 @@ pub(crate) fn instead<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>
     }
 }
 
-/// Finds the thing with this name, or refuses with a suggestion.
-pub fn find<'a, T>(kind: &str, wanted: &str, named: impl IntoIterator<Item = (&'a str, T)>) -> Result<T> {
+/// The thing with this name, or else the names that there are.
+pub(crate) fn look_up<'a, T>(wanted: &str, named: impl IntoIterator<Item = (&'a str, T)>) -> Result<T, Vec<&'a str>> {
     // Folding is slow, so it waits until no name is spelt exactly.
     let mut others = Vec::new();
     for (name, thing) in named {
@@ -60,6 +60,11 @@ pub fn find<'a, T>(kind: &str, wanted: &str, named: impl IntoIterator<Item = (&'
     let folded = fold(wanted);
     match others.iter().position(|(name, _)| fold(name) == folded) {
         Some(at) => Ok(others.swap_remove(at).1),
-        None => Err(unknown(kind, wanted, others.into_iter().map(|(name, _)| name))),
+        None => Err(others.into_iter().map(|(name, _)| name).collect()),
     }
+}
+
+/// Finds the thing with this name, or refuses with a suggestion.
+pub fn find<'a, T>(kind: &str, wanted: &str, named: impl IntoIterator<Item = (&'a str, T)>) -> Result<T> {
+    look_up(wanted, named).map_err(|known| unknown(kind, wanted, known))
 }

@@ -88,10 +88,10 @@ impl Field {
 
 fn pick(field: &str, options: &[Pick], text: &str) -> Result<String> {
     let also = || options.iter().find(|pick| pick.also.iter().any(|spelling| names::same(spelling, text)));
-    let values = || options.iter().map(|pick| pick.value.as_str());
-    match names::find(field, text, values().zip(options)).ok().or_else(also) {
-        Some(pick) => Ok(pick.value.clone()),
-        None => refuse!("`{field}` cannot be `{}`; {}", words::excerpt(text), names::instead(text, values())),
+    let named = options.iter().map(|pick| (pick.value.as_str(), pick));
+    match names::look_up(text, named).or_else(|known| also().ok_or(known)) {
+        Ok(pick) => Ok(pick.value.clone()),
+        Err(known) => refuse!("`{field}` cannot be `{}`; {}", words::excerpt(text), names::instead(text, known)),
     }
 }
 
