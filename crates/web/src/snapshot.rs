@@ -55,7 +55,6 @@ impl Snapshot {
             && now.owners.get(&id) == then.owners.get(&id)
             && now.scene.table.characters.get(&id) == then.scene.table.characters.get(&id)
             && news.iter().all(|entry| entry.character != Some(id))
-            && [now, then].iter().all(|view| view.scene.helped_by(id).next().is_none())
     }
 }
 

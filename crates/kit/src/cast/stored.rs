@@ -106,12 +106,17 @@ impl Scene {
         crate::names::find("kind of cast", &cast.kind, kinds.iter().map(|kind| (kind.kind, *kind)))
     }
 
+    /// Each helper in an open cast, with its leader. It reads every open cast.
+    pub fn helping(&self) -> impl Iterator<Item = (Id, Id)> {
+        self.table.casts.iter().flat_map(|(leader, cast)| {
+            let helpers = self.kind_of_cast(*leader).and_then(|kind| (kind.helpers)(&cast.particulars));
+            helpers.into_iter().flatten().map(|helper| (helper, *leader))
+        })
+    }
+
     /// Those whose open casts `id` is helping with.
     pub fn helped_by(&self, id: Id) -> impl Iterator<Item = Id> {
-        let helpers = |leader: Id, cast: &OpenCast| (self.kind_of_cast(leader)?.helpers)(&cast.particulars);
-        let helped =
-            move |(leader, cast): &(&Id, &OpenCast)| helpers(**leader, cast).is_ok_and(|all| all.contains(&id));
-        self.table.casts.iter().filter(helped).map(|(leader, _)| *leader)
+        self.helping().filter(move |(helper, _)| *helper == id).map(|(_, leader)| leader)
     }
 
     /// Refuses, unless the GM waives it, while `id` is helping with a cast.

@@ -98,13 +98,9 @@ impl Controls<'_> {
         Ok(self.view.scene.forms(self.character)?.into_iter().filter(|form| form.offered).collect())
     }
 
-    /// Buttons for offers, with odds on those that cast or roll. `forms` are all that the viewer may send.
+    /// Buttons for offers, with odds on those that cast or roll. `forms` are all that may be offered.
     pub(super) fn offers(self, offers: &[Offer], forms: &[Form], budget: &Budget) -> Markup {
-        let scene = &self.view.scene;
-        let is_casting = self
-            .character
-            .is_some_and(|id| scene.table.casts.contains_key(&id) || scene.helped_by(id).next().is_some());
-        let open = |offer: &Offer| forms.iter().find(|form| form.id == offer.action && !(form.casts && is_casting));
+        let open = |offer: &Offer| forms.iter().find(|form| form.id == offer.action);
         let is_adjustable = |offer: &Offer| !offers.iter().any(|other| other.asks && other.action == offer.action);
         let drawn: Vec<Markup> = offers
             .iter()

@@ -81,7 +81,11 @@ impl Drawn {
     pub(crate) fn inherit(new: &Snapshot, old: &Snapshot) {
         let Some(news) = new.news_since(old) else { return };
         let everyone = new.view.scene.table.characters.keys().copied();
-        let alone: HashSet<Id> = everyone.filter(|id| new.left_alone(*id, old, news)).collect();
+        let mut alone: HashSet<Id> = everyone.filter(|id| new.left_alone(*id, old, news)).collect();
+        // A helper's sheet shows someone else's cast.
+        for (helper, _) in new.view.scene.helping().chain(old.view.scene.helping()) {
+            alone.remove(&helper);
+        }
         let owners = new.view.owners.iter().filter(|(id, _)| !alone.contains(id)).map(|(_, seat)| *seat);
         let did_something = |seat: &&Actor| {
             news.iter().any(|entry| entry.by == seat.name || (entry.is_undo && entry.character.is_none()))

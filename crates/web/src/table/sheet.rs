@@ -31,6 +31,10 @@ struct Sheet<'a> {
     controls: Controls<'a>,
     /// Empty for someone who is only watching.
     forms: Vec<Form>,
+    /// Those that a row's buttons may send: no casts, for someone who is already in one.
+    row_forms: Vec<Form>,
+    /// The leaders of the casts that they are helping with.
+    helped: Vec<Id>,
     budget: &'a Budget,
 }
 
@@ -48,7 +52,10 @@ pub(super) fn pane(
     }
     let forms = if acting { view.scene.forms(Some(id))? } else { Vec::new() };
     let controls = Controls { view, character: Some(id) };
-    let sheet = Sheet { view, id, drawn: view.scene.sheet_view(id)?, controls, forms, budget };
+    let helped: Vec<Id> = view.scene.helped_by(id).collect();
+    let is_casting = view.scene.table.casts.contains_key(&id) || !helped.is_empty();
+    let row_forms = forms.iter().filter(|form| !(form.casts && is_casting)).cloned().collect();
+    let sheet = Sheet { view, id, drawn: view.scene.sheet_view(id)?, controls, forms, row_forms, helped, budget };
     let prompt = Prompt::of(view, id).map(|open| if acting { open.advised(goal, budget) } else { open });
 
     let mut pieces = vec![sheet.heading(), sheet.stage(prompt.as_ref(), latest)];
@@ -95,7 +102,7 @@ impl Sheet<'_> {
     }
 
     fn offers(&self, offers: &[Offer]) -> Markup {
-        self.controls.offers(offers, &self.forms, self.budget)
+        self.controls.offers(offers, &self.row_forms, self.budget)
     }
 
     fn heading(&self) -> Piece {
@@ -133,10 +140,9 @@ impl Sheet<'_> {
         let next = self.forms.iter().filter(|form| form.offered && (form.primary || form.id == "return"));
         // Whatever else is pressing, such as recovering from a stun, comes before another cast.
         let (casts, pressing): (Vec<&Form>, Vec<&Form>) = next.partition(|form| form.casts);
-        let helped: Vec<Id> = self.view.scene.helped_by(self.id).collect();
-        let class = if self.drawn.recent.is_empty() && helped.is_empty() { "primary" } else { "small" };
+        let class = if self.drawn.recent.is_empty() && self.helped.is_empty() { "primary" } else { "small" };
         let content = html! {
-            @for (leader, cast) in helped.iter().filter_map(|id| Some((id, Prompt::of(self.view, *id)?))) {
+            @for (leader, cast) in self.helped.iter().filter_map(|id| Some((id, Prompt::of(self.view, *id)?))) {
                 h2 { "Helping " a href={ "/sheet/" (leader.0) } { (self.view.scene.name(*leader)) } ": " (cast.cast.title) }
                 (cast.progress())
             }
@@ -154,7 +160,7 @@ impl Sheet<'_> {
                 }
                 None if self.is_acting() => {
                     @for form in pressing { (self.controls.form(Sort::Action, form, "primary")) }
-                    @if !self.drawn.recent.is_empty() && helped.is_empty() {
+                    @if !self.drawn.recent.is_empty() && self.helped.is_empty() {
                         div.again { h2.eyebrow { "Cast again" } (self.offers(&self.drawn.recent)) }
                     }
                     @for form in casts { (self.controls.form(Sort::Action, form, class)) }
