@@ -5,7 +5,7 @@ use std::io::Write;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
-use spellwright_kit::{Character, Id, Rules, Scene, Until, refuse, words};
+use spellwright_kit::{Character, Id, Scene, Until, refuse, words};
 
 use super::{
     checks,
@@ -79,17 +79,6 @@ impl Traveller {
         Ok((me, notes))
     }
 
-    /// Drafts the entries that the sheet needs, and gives the rules with them if there are any.
-    fn unpack(&self, house: &mut House, scene: &Scene, name: &str) -> Result<Option<Rules>> {
-        if self.house_rules.is_empty() {
-            return Ok(None);
-        }
-        let mut home = scene.between_casts();
-        home.rules = luggage::open(&house.built_in, &self.house_rules)?;
-        let me = self.arrive(&mut home, name)?.0;
-        luggage::unpack(house, &home, me)
-    }
-
     pub(super) fn name(&self) -> &str {
         &self.character.name
     }
@@ -113,7 +102,7 @@ pub(super) fn plan(
     let there = scene.table.find(name).ok();
     let over = there.map(|id| scene.character(id).cloned()).transpose()?;
     let before = there.map(|id| lines(&scene, id)).transpose()?.unwrap_or_default();
-    let drafted = traveller.unpack(&mut house, &scene, name)?;
+    let drafted = luggage::unpack(&mut house, &traveller.house_rules, &traveller.character)?;
     if let Some(drafted) = &drafted {
         scene.rules = editions.in_force(drafted)?;
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use spellwright_kit::{Id, Layer, Refusal, Rules, Scene, names, words};
+use spellwright_kit::{Character, Layer, Refusal, Rules, names, words};
 use toml::{Table, Value};
 
 use super::{first_few, house::House};
@@ -14,7 +14,7 @@ pub(super) fn pack(saved: &Layer, system: &str) -> Result<Table> {
 }
 
 /// The rules that a character played by.
-pub(super) fn open(built_in: &Rules, packed: &Table) -> Result<Rules> {
+fn open(built_in: &Rules, packed: &Table) -> Result<Rules> {
     let unsound = |why: String| Refusal::new(format!("its `house_rules` cannot be used; mend or remove them. {why}"));
     let text = toml::to_string(packed).map_err(|fault| unsound(fault.to_string()))?;
     Ok(built_in.with([Layer { name: "house_rules".into(), text }]).map_err(|why| unsound(why.message))?)
@@ -30,12 +30,16 @@ struct Difference<'a> {
     is_new: bool,
 }
 
-/// `home` has the character under the rules that they came with. Gives the rules here, if they gain anything.
-pub(super) fn unpack(house: &mut House, home: &Scene, me: Id) -> Result<Option<Rules>> {
-    let (system, built_in, here) = (home.game_of(me)?.info().key, house.built_in.clone(), house.rules.clone());
+/// Drafts the entries that a sheet needs of those packed with it. Gives the rules here, if they gain anything.
+pub(super) fn unpack(house: &mut House, packed: &Table, character: &Character) -> Result<Option<Rules>> {
+    if packed.is_empty() {
+        return Ok(None);
+    }
+    let (built_in, here) = (house.built_in.clone(), house.rules.clone());
+    let (system, there) = (built_in.game(&character.system)?.info().key, open(&built_in, packed)?);
     let mut others = Vec::new();
-    compare(&[system], [&built_in, &home.rules, &here], &mut others);
-    let (mut named, mut needed) = (named_by_sheet(home, me)?, Vec::new());
+    compare(&[system], [&built_in, &there, &here], &mut others);
+    let (mut named, mut needed) = (named_by_sheet(character)?, Vec::new());
     // An entry can need others, as a class needs its masteries.
     loop {
         let wanted: Vec<_> = others.extract_if(.., |it| it.is_new && named.contains(&names::fold(it.name))).collect();
@@ -89,8 +93,7 @@ fn compare<'a>(section: &[&'a str], rules: [&'a Rules; 3], found: &mut Vec<Diffe
 }
 
 /// Folded: what the sheet holds, what is carried, and what was cast of late.
-fn named_by_sheet(home: &Scene, me: Id) -> Result<HashSet<String>> {
-    let character = home.character(me)?;
+fn named_by_sheet(character: &Character) -> Result<HashSet<String>> {
     let recent = character.recent.iter().flat_map(|offer| offer.input.values());
     let mut named = character.items.iter().map(|item| &item.name).chain(recent).map(|name| names::fold(name)).collect();
     let sheet: serde_json::Map<_, _> = character.sheet.open()?;
