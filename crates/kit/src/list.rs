@@ -174,9 +174,9 @@ impl List {
         self.columns.iter().map(Column::field).find(|field| field.name == name)
     }
 
-    /// What entries are sorted by, if the first column is an everyday choice: a spell's sphere.
+    /// What entries are sorted by, if the first column sorts them and is in everyday use: a spell's sphere.
     pub fn group(&self) -> Option<&Field> {
-        self.columns.first().map(Column::field).filter(|it| matches!(it.kind, Kind::Choice { .. }) && !it.rare)
+        self.columns.first().filter(|it| it.sorts).map(Column::field).filter(|it| !it.rare)
     }
 
     /// The cell that a section's heading stands for: `Elemental spells` or `Sphere: Warding (4)` is a sphere.

@@ -159,17 +159,23 @@ impl Scene {
 
     /// Tells players what they notice of a hidden character's deed, where its own lines would tell too much.
     pub fn let_slip(&mut self, line: impl Into<Line>) {
-        if self.done.secret && !self.hushed {
+        if self.can_be_overheard() {
             self.say(Line { overheard: true, ..line.into() });
         }
     }
 
     /// Keeps the lines from `said` on to the GM, or else lets players hear them whoever is acting.
     pub(crate) fn address(&mut self, said: usize, to_gm: bool) {
+        let overheard = self.can_be_overheard();
         for line in &mut self.done.lines[said..] {
             line.gm_only |= to_gm;
-            line.overheard = self.done.secret && !self.hushed && !line.gm_only;
+            line.overheard = overheard && !line.gm_only;
         }
+    }
+
+    /// Whether the deed is secret only because its character is hidden.
+    fn can_be_overheard(&self) -> bool {
+        self.done.secret && !self.hushed
     }
 
     pub fn is_hidden(&self, id: Id) -> bool {

@@ -58,11 +58,16 @@ pub fn measure(about: About, value: f64) -> String {
 }
 
 /// The measures that are not next to nothing: `81% to finish, 1.5 Burn, 64% stunned`.
-pub fn outlook(measures: &[About], means: &[f64]) -> String {
+pub fn notable(measures: &[About], means: &[f64]) -> Option<String> {
     let shown = |(about, mean): &(&About, &f64)| mean.abs() >= if about.is_chance { 1e-9 } else { 0.005 };
     let parts: Vec<String> =
         measures.iter().zip(means).filter(shown).map(|(about, mean)| measure(*about, *mean)).collect();
-    if parts.is_empty() { "nothing more".into() } else { parts.join(", ") }
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// What is still to come of a cast.
+pub fn outlook(measures: &[About], means: &[f64]) -> String {
+    notable(measures, means).unwrap_or_else(|| "nothing more".into())
 }
 
 /// `1 die`, `3 dice`.

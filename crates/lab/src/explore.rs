@@ -78,12 +78,11 @@ fn summary(asked: &Asked, row: &Row) -> Vec<String> {
     }
     let endless = measures.iter().zip(&means).find(|(_, mean)| mean.is_infinite());
     let never = endless.map(|(about, _)| format!("It may never end, so {} has no mean.", about.name));
-    let mut outlook = words::outlook(&measures, &means);
-    // An outlook leaves zeros out, but here they would be the whole answer.
-    if outlook == words::outlook(&[], &[]) {
+    // Zeros are left out, unless they are the whole answer.
+    let outlook = words::notable(&measures, &means).unwrap_or_else(|| {
         let zeros = measures.iter().zip(&means).map(|(about, mean)| words::measure(*about, *mean));
-        outlook = zeros.collect::<Vec<_>>().join(", ");
-    }
+        zeros.collect::<Vec<_>>().join(", ")
+    });
     [format!("On average: {outlook}.")].into_iter().chain(never).chain(others).collect()
 }
 

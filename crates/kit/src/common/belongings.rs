@@ -31,44 +31,36 @@ fn position(held: &[String], wanted: &str) -> usize {
     held.iter().position(|name| name == wanted).unwrap_or(0)
 }
 
+/// A span's name, a shorter spelling, and what it comes to for a count and a caster.
+type Span = (&'static str, Option<&'static str>, fn(i32, Id) -> Option<Until>);
+
+const SPANS: [Span; 7] = [
+    ("instant", None, |_, _| None),
+    ("rounds", None, |count, _| Some(Until::Rounds(count))),
+    ("scene", None, |_, _| Some(Until::Scene)),
+    ("game night", Some("night"), |_, _| Some(Until::Night)),
+    ("days", None, |count, _| Some(Until::Days(count))),
+    ("until the caster rests", Some("rest"), |_, caster| Some(Until::Rest(caster))),
+    ("until ended", Some("ended"), |_, _| Some(Until::Ended)),
+];
+
 impl Until {
     /// The fields that ask how long something lasts, holding this answer; `None` is an instant.
     pub fn fields(now: Option<Until>) -> [Field; 2] {
-        let (default, how_many) = match now {
-            None => ("instant", 1),
-            Some(Until::Rounds(rounds)) => ("rounds", rounds),
-            Some(Until::Scene) => ("scene", 1),
-            Some(Until::Night) => ("game night", 1),
-            Some(Until::Days(days)) => ("days", days),
-            Some(Until::Rest(_) | Until::LongRest) => ("until the caster rests", 1),
-            Some(Until::Ended) => ("until ended", 1),
-        };
-        let spans = [
-            Pick::from("instant"),
-            Pick::from("rounds"),
-            Pick::from("scene"),
-            Pick::from("game night").or("night"),
-            Pick::from("days"),
-            Pick::from("until the caster rests").or("rest"),
-            Pick::from("until ended").or("ended"),
-        ];
+        let how_many = if let Some(Until::Rounds(count) | Until::Days(count)) = now { count } else { 1 };
+        let kind = |until: Option<Until>| until.as_ref().map(std::mem::discriminant);
+        let held = SPANS.iter().find(|(.., until)| kind(until(how_many, Id(0))) == kind(now));
+        let spans = SPANS.map(|(name, short, _)| short.into_iter().fold(Pick::from(name), Pick::or));
         [
-            Field::choice("lasts", "Lasts", spans).default(default),
+            Field::choice("lasts", "Lasts", spans).holding(held.map(|(name, ..)| name)),
             Field::number("how_many", "How many rounds or days", 1, limits::TOTAL).default(how_many),
         ]
     }
 
     /// Reads those fields; `None` is an instant.
     pub fn read(filled: &Filled, caster: Id) -> Option<Until> {
-        Some(match filled.text("lasts") {
-            "rounds" => Until::Rounds(filled.number("how_many")),
-            "scene" => Until::Scene,
-            "game night" => Until::Night,
-            "days" => Until::Days(filled.number("how_many")),
-            "until the caster rests" => Until::Rest(caster),
-            "until ended" => Until::Ended,
-            _ => return None,
-        })
+        let (.., until) = SPANS.iter().find(|(name, ..)| *name == filled.text("lasts"))?;
+        until(filled.number("how_many"), caster)
     }
 }
 

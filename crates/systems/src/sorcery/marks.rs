@@ -23,25 +23,16 @@ pub(super) const CURSE: &str = "black_magick";
 /// The sum over someone's effects. Castings of one spell overlap, so only the strongest of each name counts.
 pub(super) fn on(scene: &Scene, id: Id, mark: &str) -> i32 {
     let mut strongest = BTreeMap::new();
-    for (name, amount) in marked(scene, id, mark) {
-        let most = strongest.entry(name).or_insert(0);
-        *most = amount.max(*most);
+    for effect in scene.character(id).into_iter().flat_map(|character| &character.effects) {
+        let most = strongest.entry(&effect.name).or_insert(0);
+        *most = effect.marks.get(mark).copied().unwrap_or(0).max(*most);
     }
-    total(strongest.into_values())
+    strongest.into_values().fold(0, i32::saturating_add).min(MOST_HARM)
 }
 
 /// Two injuries can share a roll, and so a name.
 pub(super) fn injuries(scene: &Scene, id: Id) -> i32 {
-    total(marked(scene, id, INJURY).map(|(_, amount)| amount))
-}
-
-fn marked<'a>(scene: &'a Scene, id: Id, mark: &'a str) -> impl Iterator<Item = (&'a str, i32)> {
-    let effects = scene.character(id).into_iter().flat_map(|character| &character.effects);
-    effects.filter_map(move |effect| Some((effect.name.as_str(), *effect.marks.get(mark)?)))
-}
-
-fn total(amounts: impl Iterator<Item = i32>) -> i32 {
-    amounts.fold(0, i32::saturating_add).clamp(0, MOST_HARM)
+    scene.character(id).map_or(0, |character| character.mark(INJURY)).clamp(0, MOST_HARM)
 }
 
 /// A check with the luck, good and bad, that lies on whoever makes it.
