@@ -112,7 +112,7 @@ pub(crate) enum Command {
     },
     /// Let time pass for everyone, so that durations end
     Clock {
-        /// Such as round, scene, long-rest, day or night; leave it out to list them
+        /// Such as round, minute, hour, scene, long-rest, day or night; leave it out to list them
         span: Option<String>,
         /// How many
         times: Option<String>,
@@ -210,7 +210,11 @@ fn dispatch(command: Command, flags: &FormFlags, sitting: &mut Sitting<'_>) -> R
         }
         Command::Clock { span: None, rolling, .. } => actions::options(sitting, None, "clock", rolling.manner.json),
         Command::Clock { span: Some(span), times, rolling } => {
-            let answers = input([("span", span), ("times", times.unwrap_or_default())]);
+            let answers = match times {
+                // `clock 10 minutes`
+                Some(unit) if span.parse::<i64>().is_ok() => input([("span", unit), ("times", span)]),
+                times => input([("span", span), ("times", times.unwrap_or_default())]),
+            };
             actions::short(sitting, None, "clock", answers, &rolling.into())
         }
         Command::Set { name, what: Some(what), value: Some(to), manner } => {

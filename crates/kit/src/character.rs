@@ -78,13 +78,20 @@ pub struct Effect {
     pub name: String,
     pub note: String,
     pub until: Until,
+    /// The rounds of it that have passed, if the clock counts it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub elapsed: u32,
     /// Amounts that a system's rules read, such as `defense` or `strikes`.
     pub marks: BTreeMap<String, i32>,
 }
 
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
 impl Effect {
     pub fn new(name: impl Into<String>, note: impl Into<String>, until: Until) -> Effect {
-        Effect { name: name.into(), note: note.into(), until, marks: BTreeMap::new() }
+        Effect { name: name.into(), note: note.into(), until, elapsed: 0, marks: BTreeMap::new() }
     }
 
     #[must_use]

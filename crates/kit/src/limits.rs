@@ -10,6 +10,8 @@ pub const BOOSTS: i32 = 10;
 pub const TOTAL: i32 = 1_000;
 /// Sides of a numbered die.
 pub const SIDES: i32 = 1_000;
+/// Sides of the die that a roll table is rolled with.
+pub const TABLE_SIDES: i32 = 10_000;
 pub const SWEEP_ROWS: usize = 100_000;
 pub const SIMULATED_CASTS: u64 = 100_000_000;
 /// In characters.

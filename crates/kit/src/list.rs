@@ -4,7 +4,7 @@
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use crate::{Field, Form, Info, Input, Kind, Refusal, Result, names};
+use crate::{Duration, Field, Form, Info, Input, Kind, Refusal, Result, names};
 
 pub struct List {
     pub system: Info,
@@ -25,17 +25,24 @@ pub struct Column {
     /// Other headings that mean it.
     also: &'static [&'static str],
     sorts: bool,
+    is_duration: bool,
 }
 
 impl Column {
     pub fn new(field: Field, also: &'static [&'static str]) -> Column {
-        Column { form: Form::new("", [field]), also, sorts: false }
+        Column { form: Form::new("", [field]), also, sorts: false, is_duration: false }
     }
 
     /// Marks a choice that people sort a list by, so that a section's heading can give it without naming the column.
     #[must_use]
     pub fn sorting(self) -> Column {
         Column { sorts: true, ..self }
+    }
+
+    /// Marks words that are read as a [`Duration`], so that an import can name those that the clock cannot follow.
+    #[must_use]
+    pub fn timing(self) -> Column {
+        Column { is_duration: true, ..self }
     }
 
     pub fn field(&self) -> &Field {
@@ -168,6 +175,12 @@ impl List {
 
     pub fn describe(&self, entry: &Table) -> Result<String> {
         (self.describe)(entry.clone())
+    }
+
+    /// An entry's duration, if the clock cannot follow it.
+    pub fn unfollowed<'a>(&self, entry: &'a Table) -> Option<&'a str> {
+        let column = self.columns.iter().find(|column| column.is_duration)?;
+        entry.get(&column.field().name)?.as_str().filter(|words| Duration::read(words).is_none())
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

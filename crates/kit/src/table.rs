@@ -62,6 +62,8 @@ impl Table {
             *character =
                 Character { hidden: true, ..Character::new(&character.name, Common::INFO.key, Saved::of(&())) };
         }
+        // The rows that have been drawn, some perhaps in secret.
+        self.shared.remove(Common::INFO.key);
         self.casts.values_mut().for_each(|cast| cast.expected.clear());
         self
     }

@@ -50,9 +50,9 @@ impl Scene {
         });
         let effects = character.effects.iter().zip(common::effect_names(character)).map(|(effect, name)| {
             let note = if effect.note.is_empty() {
-                effect.until.to_string()
+                effect.remaining()
             } else {
-                format!("{}; {}", effect.note.trim_end_matches('.'), effect.until)
+                format!("{}; {}", effect.note.trim_end_matches('.'), effect.remaining())
             };
             Entry::new(&name, note).offering(Offer::now("End", "end", input([("effect", name)])))
         });

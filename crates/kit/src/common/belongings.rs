@@ -34,9 +34,11 @@ fn position(held: &[String], wanted: &str) -> usize {
 /// A span's name, a shorter spelling, and what it comes to for a count and a caster.
 type Span = (&'static str, Option<&'static str>, fn(i32, Id) -> Option<Until>);
 
-const SPANS: [Span; 7] = [
+const SPANS: [Span; 9] = [
     ("instant", None, |_, _| None),
     ("rounds", None, |count, _| Some(Until::Rounds(count))),
+    ("minutes", Some("minute"), |count, _| Some(Until::Minutes(count))),
+    ("hours", Some("hour"), |count, _| Some(Until::Hours(count))),
     ("scene", None, |_, _| Some(Until::Scene)),
     ("game night", Some("night"), |_, _| Some(Until::Night)),
     ("days", None, |count, _| Some(Until::Days(count))),
@@ -47,13 +49,16 @@ const SPANS: [Span; 7] = [
 impl Until {
     /// The fields that ask how long something lasts, holding this answer; `None` is an instant.
     pub fn fields(now: Option<Until>) -> [Field; 2] {
-        let how_many = if let Some(Until::Rounds(count) | Until::Days(count)) = now { count } else { 1 };
+        let how_many = match now {
+            Some(Until::Rounds(count) | Until::Minutes(count) | Until::Hours(count) | Until::Days(count)) => count,
+            _ => 1,
+        };
         let kind = |until: Option<Until>| until.as_ref().map(std::mem::discriminant);
         let held = SPANS.iter().find(|(.., until)| kind(until(how_many, Id(0))) == kind(now));
         let spans = SPANS.map(|(name, short, _)| short.into_iter().fold(Pick::from(name), Pick::or));
         [
             Field::choice("lasts", "Lasts", spans).holding(held.map(|(name, ..)| name)),
-            Field::number("how_many", "How many rounds or days", 1, limits::TOTAL).default(how_many),
+            Field::number("how_many", "How many rounds, minutes, hours or days", 1, limits::TOTAL).default(how_many),
         ]
     }
 

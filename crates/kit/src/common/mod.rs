@@ -15,7 +15,9 @@ pub(crate) use self::{
     belongings::{effect_names, item_names},
     characters::create,
 };
-use crate::{Action, CastKind, Field, Filled, Id, Info, Mistake, Question, Result, RollTable, Scene, System, Widget};
+use crate::{
+    Action, CastKind, Drawn, Field, Filled, Id, Info, Mistake, Question, Result, RollTable, Scene, System, Widget,
+};
 
 pub struct Common;
 
@@ -37,7 +39,7 @@ impl System for Common {
 
     type Pack = CommonPack;
     type Sheet = ();
-    type Shared = ();
+    type Shared = Drawn;
 
     fn check_pack(pack: &CommonPack) -> Result<(), Mistake> {
         pack.tables.iter().try_for_each(|(name, table)| table.check(&["tables", name]))

@@ -1,7 +1,8 @@
 //! Running the table: the clock, rests, settings, roll tables and notes in the log.
 
 use crate::{
-    Action, Common, Field, Filled, Form, Id, Line, Moment, Pick, Result, Scene, Settings, Tone, limits, refuse, words,
+    Action, Common, Field, Filled, Form, Id, Line, Moment, Pick, Result, Scene, Settings, Tone, clock, limits, refuse,
+    words,
 };
 
 pub(super) fn actions() -> Vec<Action> {
@@ -10,6 +11,7 @@ pub(super) fn actions() -> Vec<Action> {
         Action::table("clock", |_| Ok(clock_form()), clock),
         Action::table("announce", |_| Ok(announce_form()), announce),
         Action::table("draw", |scene| Ok(draw_form(scene)), draw),
+        Action::table("put-back", put_back_form, put_back),
         Action::table(
             "say",
             |_| Ok(Form::new("Write in the log", [Field { required: true, ..Field::note("text", "Text") }])),
@@ -30,29 +32,51 @@ fn rest(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.pass(if length == "short" { &Moment::ShortRest } else { &Moment::LongRest }, &[me])
 }
 
-/// Each span's name, its button, its moment, how many of those it is, and what the log says.
-const SPANS: [(&str, &str, Moment, i32, &str); 8] = [
-    ("round", "Next round", Moment::Round, 1, "A round passes"),
-    ("scene", "End the scene", Moment::Scene, 1, "The scene ends"),
-    ("short-rest", "Short rest", Moment::ShortRest, 1, "Everyone takes a short rest"),
-    ("long-rest", "Long rest", Moment::LongRest, 1, "Everyone takes a long rest"),
-    ("day", "Day of rest", Moment::Day, 1, "A day of rest passes"),
-    ("week", "Week of rest", Moment::Day, 7, "A week of rest passes"),
-    ("busy-day", "Day without rest", Moment::BusyDay, 1, "A day passes without rest"),
-    ("night", "End the game night", Moment::Night, 1, "The game night ends"),
-];
+/// Something that the GM can let pass.
+struct Span {
+    name: &'static str,
+    button: &'static str,
+    moment: Moment,
+    /// How many of that moment it is.
+    count: i32,
+    says: &'static str,
+}
+
+const fn span(name: &'static str, button: &'static str, moment: Moment, says: &'static str) -> Span {
+    Span { name, button, moment, count: 1, says }
+}
+
+fn spans() -> [Span; 11] {
+    [
+        span("round", "Next round", Moment::Round, "A round passes"),
+        span("minute", "A minute", Moment::Minutes(1), "A minute passes"),
+        span("ten-minutes", "Ten minutes", Moment::Minutes(10), "Ten minutes pass"),
+        span("hour", "An hour", Moment::Minutes(60), "An hour passes"),
+        span("scene", "End the scene", Moment::Scene, "The scene ends"),
+        span("short-rest", "Short rest", Moment::ShortRest, "Everyone takes a short rest"),
+        span("long-rest", "Long rest", Moment::LongRest, "Everyone takes a long rest"),
+        span("day", "Day of rest", Moment::Day, "A day of rest passes"),
+        Span { count: 7, ..span("week", "Week of rest", Moment::Day, "A week of rest passes") },
+        span("busy-day", "Day without rest", Moment::BusyDay, "A day passes without rest"),
+        span("night", "End the game night", Moment::Night, "The game night ends"),
+    ]
+}
 
 fn clock_form() -> Form {
-    let spans = Field::choice("span", "What passes", SPANS.map(|(name, button, ..)| Pick::new(name, button)));
-    Form::new("Advance the clock", [spans, Field::number("times", "How many", 1, limits::SUPPLIES).default(1).rare()])
-        .gm()
+    let picks = spans().map(|span| Pick::new(span.name, span.button).or(format!("{}s", span.name)));
+    let times = Field::number("times", "How many", 1, limits::SUPPLIES).default(1).rare();
+    Form::new("Advance the clock", [Field::choice("span", "What passes", picks), times]).gm()
 }
 
 fn clock(scene: &mut Scene, filled: &Filled) -> Result<()> {
     let times = filled.number("times");
-    for (.., moment, count, says) in SPANS.into_iter().filter(|(name, ..)| *name == filled.text("span")) {
+    for Span { moment, count, says, .. } in spans().into_iter().filter(|span| span.name == filled.text("span")) {
         scene.done.title = says.into();
-        scene.say(if times == 1 { format!("{says}.") } else { format!("{says}, {times} times over.") });
+        scene.say(match moment {
+            _ if times == 1 => format!("{says}."),
+            Moment::Minutes(_) => format!("Time passes: {}.", clock::in_words(moment.rounds() * i64::from(times))),
+            _ => format!("{says}, {times} times over."),
+        });
         (0..count * times).try_for_each(|_| pass_for_all(scene, &moment))?;
     }
     Ok(())
@@ -81,8 +105,24 @@ fn draw_form(scene: &Scene) -> Form {
 
 fn draw(scene: &mut Scene, filled: &Filled) -> Result<()> {
     let (pack, name) = (scene.pack::<Common>(), filled.text("table"));
-    let (line, _) = pack.tables[name].draw(scene, name)?;
+    let (line, _) = pack.tables[name].draw(scene, name, name)?;
     scene.say(line);
+    Ok(())
+}
+
+fn put_back_form(scene: &Scene) -> Result<Form> {
+    let drawn = scene.shared::<Common>()?;
+    let tables: Vec<&String> = drawn.tables().collect();
+    let table = Field::choice("table", "Table", &tables).holding(tables.first().filter(|_| tables.len() == 1));
+    Ok(Form::new("Put drawn rows back", [table]).gm().when(!tables.is_empty()))
+}
+
+fn put_back(scene: &mut Scene, filled: &Filled) -> Result<()> {
+    let name = filled.text("table");
+    let mut drawn = scene.shared::<Common>()?;
+    drawn.put_back(name);
+    scene.share::<Common>(&drawn);
+    scene.say(format!("The drawn rows of {name} go back."));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
-use super::mistake;
+use super::pasted;
 use crate::{Refusal, Result, limits, names, refuse, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ impl Layer {
         if text.len() > limits::RULES_FILE {
             refuse!("{name} is past the limit of 1 MB for house rules; keep only what differs from the built-in rules");
         }
-        Ok(Layer { name: name.into(), text: text.into() })
+        Ok(Layer { name: name.into(), text: pasted::with_plain_spaces(text) })
     }
 
     /// One `--set KEY=VALUE`.
@@ -79,7 +79,7 @@ impl Layer {
     /// Changes the text as a document, keeping its comments.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut DocumentMut) -> Result<T>) -> Result<T> {
         let parsed = self.text.parse::<DocumentMut>();
-        let mut document = parsed.map_err(|fault| mistake::point_at(self, fault.span(), fault.message()))?;
+        let mut document = parsed.map_err(|fault| pasted::explain(self, fault.span(), fault.message()))?;
         let answer = change(&mut document)?;
         self.text = document.to_string();
         Ok(answer)
@@ -125,6 +125,6 @@ impl Layer {
 
     /// The rules alone, without their comments.
     pub fn parse(&self) -> Result<toml::Table> {
-        self.text.parse().map_err(|fault: toml::de::Error| mistake::point_at(self, fault.span(), fault.message()))
+        self.text.parse().map_err(|fault: toml::de::Error| pasted::explain(self, fault.span(), fault.message()))
     }
 }

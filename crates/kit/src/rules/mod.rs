@@ -4,6 +4,7 @@ mod explain;
 mod layer;
 mod merge;
 mod mistake;
+mod pasted;
 mod schema;
 mod within;
 

@@ -1,7 +1,10 @@
 //! The kit with no magic system in it. One test program, since each costs a link.
 
+mod durations;
 mod everyone;
 mod input;
+mod pasted;
+mod roll_tables;
 mod rules;
 
 fn seeded() -> proptest::test_runner::Config {

@@ -65,7 +65,7 @@ pub(super) fn check(table: &RollTable) -> Result<(), Mistake> {
 /// Rolls a disaster for a caster. With `applies` off, it leaves their sheet alone.
 pub(super) fn roll(scene: &mut Scene, me: Id, applies: bool) -> Result<()> {
     let pack = scene.pack::<Masteries>();
-    let (line, rows) = pack.disasters.draw(scene, "Disaster")?;
+    let (line, rows) = pack.disasters.draw(scene, "masteries.disasters", "Disaster")?;
     scene.say(line.gm_only(pack.secret_disasters));
     rows.into_iter().filter(|_| applies).try_for_each(|row| apply(scene, me, row))
 }

@@ -119,7 +119,7 @@ impl System for Sorcery {
         }
         let strain = scene.edit::<Self, _>(me, |caster| {
             caster.committed.values_mut().for_each(|uses| *uses = 0);
-            caster.recovered &= *moment == Moment::Round;
+            caster.recovered &= matches!(moment, Moment::Round | Moment::Minutes(_));
             caster.strain
         })?;
         if harm::heals_strain(moment) { Harm::Strain.heal(scene, me, strain) } else { Ok(()) }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Means, Measure, Rolled};
 use spellwright_kit::{
-    Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Moment, Result, Scene, Style, Tone, Turn, Widget, Within,
-    limits, names, words,
+    Ask, At, Cast, Filled, Form, Goals, Id, Label, Line, Moment, Result, Scene, Style, Tone, Turn, Until, Widget,
+    Within, limits, names, words,
 };
 
 use super::{
@@ -47,6 +47,9 @@ pub(super) struct Invocation {
     pub(super) distracted_after: Option<i32>,
     /// Rounds of holding that the player has counted and the GM's clock has not.
     pub(super) rounds_ahead: u16,
+    /// When it ends, from the time that it first takes hold. All of its targets share one roll.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub(super) until: Option<Until>,
 }
 
 pub(super) fn successes(count: i32) -> String {

@@ -148,18 +148,27 @@ fn say_recovered(scene: &mut Scene, id: Id, was: &str) -> Result<()> {
 }
 
 /// Counts down a knockout. Being stunned waits for someone to say that the action has been lost.
-fn round_passes(scene: &mut Scene, id: Id) -> Result<()> {
+fn rounds_pass(scene: &mut Scene, id: Id, rounds: i32) -> Result<()> {
     let mut sheet = scene.sheet::<Ubiquity>(id)?;
     let minutes = sheet.knocked_out_minutes.get();
     if minutes == 0 {
         return Ok(());
     }
-    let rounds = sheet.rounds_out.get() + 1;
-    let left = minutes - rounds / ROUNDS_IN_A_MINUTE;
-    (sheet.knocked_out_minutes, sheet.rounds_out) =
-        (Within::clamped(left), Within::clamped(rounds % ROUNDS_IN_A_MINUTE));
+    let rounds = sheet.rounds_out.get() + rounds;
+    let left = (minutes - rounds / ROUNDS_IN_A_MINUTE).max(0);
+    sheet.knocked_out_minutes = Within::clamped(left);
+    sheet.rounds_out = Within::clamped(if left == 0 { 0 } else { rounds % ROUNDS_IN_A_MINUTE });
     scene.put::<Ubiquity>(id, &sheet)?;
     if left == 0 { say_recovered(scene, id, "knocked out") } else { Ok(()) }
+}
+
+/// Once minutes have passed, the action that a stun costs is surely lost.
+fn minutes_pass(scene: &mut Scene, id: Id, minutes: i32) -> Result<()> {
+    if scene.sheet::<Ubiquity>(id)?.knocked_out_minutes.get() > minutes {
+        rounds_pass(scene, id, minutes * ROUNDS_IN_A_MINUTE)
+    } else {
+        recover(scene, id).map(drop)
+    }
 }
 
 pub(super) fn pass(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
@@ -169,7 +178,8 @@ pub(super) fn pass(scene: &mut Scene, id: Id, moment: &Moment) -> Result<()> {
             Ok(())
         }
         (Moment::Trigger(_), _) | (_, true) => Ok(()),
-        (Moment::Round, _) => round_passes(scene, id),
+        (Moment::Round, _) => rounds_pass(scene, id, 1),
+        (Moment::Minutes(count), _) => minutes_pass(scene, id, *count),
         _ => rest(scene, id, moment),
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn spells(pack: &Pack) -> List {
         Pick::from("active-and-armour").or("active defense and armour"),
         Pick::from("willpower").or("will"),
     ];
+    let durations = ["instant", "5 rounds", "10 minutes", "1 hour", "scene", "until the caster rests"];
     let rare = |field: Field, also| Column::new(field.optional().rare(), also);
     let columns = [
         Column::new(Field::choice("sphere", "Sphere", spheres).optional(), &["school"]).sorting(),
@@ -28,10 +29,7 @@ pub(super) fn spells(pack: &Pack) -> List {
             Field::text("reach", "Range or area").help("Like touch, or 20 ft radius within 75 ft.").optional(),
             &["range", "area", "range/area", "area of effect"],
         ),
-        Column::new(
-            Field::hinted("lasts", "Duration", ["instant", "5 rounds", "scene", "until the caster rests"]).optional(),
-            &[],
-        ),
+        Column::new(Field::hinted("lasts", "Duration", durations).optional(), &[]).timing(),
         Column::new(
             Field::note("does", "What it does"),
             &["description", "effect", "effects", "text", "notes", "note"],

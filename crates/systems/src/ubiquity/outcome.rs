@@ -1,6 +1,8 @@
 //! Writes what a cast does on the sheets and in the log.
 
-use spellwright_kit::{Effect, Id, Line, Moment, Result, Scene, Tone, Within, words};
+use std::cell::Cell;
+
+use spellwright_kit::{Duration, Effect, Id, Line, Moment, Result, Scene, Tone, Until, Within, words};
 
 use super::{
     Ubiquity,
@@ -12,10 +14,10 @@ use super::{
     stage::{Choice, Fact, Failure},
 };
 
-pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
+pub(super) fn apply(cast: &mut Invocation, scene: &mut Scene, me: Id, fact: Fact) -> Result<()> {
     let pack = scene.pack::<Ubiquity>();
     let (title, spell) = pack.spell(&cast.spell)?;
-    let landing = Landing { cast, spell, me };
+    let landing = Landing { cast, spell, me, until: Cell::new(cast.until) };
     let with_burn = |burn: i32| if burn > 0 { format!(" {burn} Burn has built up.") } else { String::new() };
     match fact {
         Fact::Finished { extras: spare, burn } => {
@@ -61,7 +63,7 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
         Fact::Scored { score, damage } if cast.target_count() == 0 => {
             let (against, result) = (spell.against(), landing.result(damage));
             scene.say(format!("{title} hits any target whose {against} rolls under {}{result}", successes(score)));
-            landing.keep_track(scene);
+            landing.keep_track(scene)?;
         }
         Fact::Scored { .. } => {}
         Fact::Hit { target, score, damage } => {
@@ -70,7 +72,7 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
             scene.say_to(cast.target(target).unwrap_or(me), Line::new(Tone::Good, text));
             match cast.target(target) {
                 Some(id) => landing.on(scene, id, damage, score)?,
-                None => landing.keep_track(scene),
+                None => landing.keep_track(scene)?,
             }
         }
         Fact::Missed { target } => {
@@ -80,6 +82,7 @@ pub(super) fn apply(cast: &Invocation, scene: &mut Scene, me: Id, fact: Fact) ->
             );
         }
     }
+    cast.until = landing.until.get();
     Ok(())
 }
 
@@ -100,9 +103,18 @@ struct Landing<'a> {
     cast: &'a Invocation,
     spell: &'a Spell,
     me: Id,
+    until: Cell<Option<Until>>,
 }
 
 impl Landing<'_> {
+    /// When the spell's effect ends; `None` for an instant.
+    fn until(&self, scene: &mut Scene) -> Result<Option<Until>> {
+        if self.until.get().is_none() {
+            self.until.set(Duration::read_or_open(&self.spell.lasts).begin(scene, self.me)?);
+        }
+        Ok(self.until.get())
+    }
+
     fn spend(&self, scene: &mut Scene, choice: Choice) -> Result<()> {
         let (rules, name, spell) = (scene.pack::<Ubiquity>().casting, scene.name(self.me), self.spell);
         let spent = match choice {
@@ -164,7 +176,7 @@ impl Landing<'_> {
         let harms = damage > 0 || self.spell.holds || self.spell.defense.get() < 0;
         match (self.cast.target_count(), self.cast.nameless.get()) {
             (0, _) if !harms => self.on(scene, self.me, 0, 0)?,
-            (0, _) | (_, 1..) => self.keep_track(scene),
+            (0, _) | (_, 1..) => self.keep_track(scene)?,
             _ => {}
         }
         Ok(())
@@ -188,7 +200,7 @@ impl Landing<'_> {
     /// Puts the spell's lasting effect, if it has one, on a character.
     fn linger(&self, scene: &mut Scene, id: Id, note: &str, score: i32) -> Result<()> {
         let spell = self.spell;
-        let Some(until) = spell.until(self.me) else { return Ok(()) };
+        let Some(until) = self.until(scene)? else { return Ok(()) };
         let energy = self.cast.energy.as_deref();
         let name = energy.map_or_else(|| self.cast.spell.clone(), |energy| format!("{} ({energy})", self.cast.spell));
         let mut effect = Effect::new(name, note, until);
@@ -222,10 +234,11 @@ impl Landing<'_> {
     }
 
     /// Lists a lasting spell with its caster when its targets have no sheet, so that the clock ends it.
-    fn keep_track(&self, scene: &mut Scene) {
-        if let Some(until) = self.spell.until(self.me) {
+    fn keep_track(&self, scene: &mut Scene) -> Result<()> {
+        if let Some(until) = self.until(scene)? {
             renew(scene, self.me, Effect::new(format!("{} (on others)", self.cast.spell), &self.spell.does, until));
         }
+        Ok(())
     }
 }
 

@@ -4,10 +4,10 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
-use spellwright_kit::{Id, Source, Until, Within, limits, names, words};
+use spellwright_kit::{Source, Within, clock, limits, names, words};
 
 pub(super) const CANTRIP: &str = "Cantrip";
-pub(super) const ROUNDS_IN_A_MINUTE: i32 = 10;
+pub(super) const ROUNDS_IN_A_MINUTE: i32 = clock::MINUTE as i32;
 
 pub(super) fn is_cantrip(sphere: &str) -> bool {
     ["cantrip", "cantrips", "none", ""].contains(&names::fold(sphere).as_str())
@@ -34,7 +34,8 @@ pub(super) struct Spell {
     /// Its range or area.
     #[serde(default)]
     pub(super) reach: String,
-    /// Like `instant`, `5 rounds`, `scene` or `until the caster rests`. Anything else lasts until someone ends it.
+    /// Like `instant`, `2d6 rounds`, `ten minutes`, `scene` or `until the caster rests`. What the clock cannot
+    /// follow lasts until someone ends it.
     #[serde(default)]
     pub(super) lasts: String,
     #[serde(default)]
@@ -101,24 +102,6 @@ impl Spell {
             None if says(&["touch", "touched"]) => Against::Active,
             None => Against::Full,
         }
-    }
-
-    /// When its effect ends; `None` for an instant.
-    pub(super) fn until(&self, caster: Id) -> Option<Until> {
-        let lasts = names::fold(&self.lasts);
-        let digits = lasts.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
-        let count = digits.map_or(1, |digits| digits.parse().unwrap_or(i32::MAX).max(1));
-        let says =
-            |unit: &str| lasts.split(|c: char| !c.is_alphabetic()).any(|word| word.trim_end_matches('s') == unit);
-        let spans = [
-            ("round", Until::Rounds(count)),
-            ("minute", Until::Rounds(count.saturating_mul(ROUNDS_IN_A_MINUTE))),
-            ("scene", Until::Scene),
-            ("day", Until::Days(count)),
-            ("rest", Until::Rest(caster)),
-        ];
-        let span = spans.into_iter().find(|(unit, _)| says(unit)).map(|(_, until)| until);
-        span.or((!lasts.is_empty() && !lasts.starts_with("instant")).then_some(Until::Ended))
     }
 
     pub(super) fn heading(&self) -> String {

@@ -64,7 +64,8 @@ pub(super) fn inflict(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> 
     } else if exhaust || fatigue.is_some_and(|ticks| ticks > 0) {
         scene.say(Line::new(Tone::Mixed, format!("A consequence for {name}: more fatigue.")));
     } else if !filled.flag("miscast") {
-        let (line, drawn) = pack.consequences.draw(scene, &format!("A consequence for {name}"))?;
+        let (line, drawn) =
+            pack.consequences.draw(scene, "wicche.consequences", &format!("A consequence for {name}"))?;
         scene.say(line);
         rows = drawn;
     }

@@ -27,6 +27,7 @@ impl Campaign {
             (House::open(&self.editions.built_in, rules.clone())?, Intake::new(&rules, list, false));
         let name = intake.take(&mut house, "", cells)?;
         house.notes = odds(table, self.editions.in_force(&house.drafted()?)?, list, &name, budget)?;
+        house.notes.extend(intake.unfollowed_notes());
         let summary = match (intake.tally.new, intake.tally.changed) {
             (0, 0) => format!("{name} is already among the {}, just so.", list.key),
             (0, _) => format!("The {} {name} is changed.", list.one),

@@ -8,6 +8,7 @@ mod workbook;
 
 use std::{collections::HashMap, io::Write};
 
+use indexmap::IndexMap;
 use spellwright_kit::{Input, List, Refusal, Rules, Source, names, refuse, words};
 use toml::{Table, Value};
 
@@ -76,13 +77,23 @@ struct Intake<'a> {
     tally: Tally,
     /// The new and changed entries that are in no [`List::group`].
     ungrouped: Vec<String>,
+    /// Each duration that the clock cannot follow, and the entries that have it.
+    unfollowed: IndexMap<String, Vec<String>>,
     imported: bool,
 }
 
 impl<'a> Intake<'a> {
     fn new(rules: &'a Rules, list: &'a List, imported: bool) -> Intake<'a> {
         let known = entries(rules, list).map(|entry| (names::fold(entry.0), entry)).collect();
-        Intake { list, known, taken: HashMap::new(), tally: Tally::default(), ungrouped: Vec::new(), imported }
+        Intake {
+            list,
+            known,
+            taken: HashMap::new(),
+            tally: Tally::default(),
+            ungrouped: Vec::new(),
+            unfollowed: IndexMap::new(),
+            imported,
+        }
     }
 
     /// Gives the entry's name as the list spells it.
@@ -109,12 +120,22 @@ impl<'a> Intake<'a> {
                 house.put(&[list.system.key, list.key], name, &entry, self.imported)?;
             }
         }
+        if let Some(words) = list.unfollowed(&entry) {
+            self.unfollowed.entry(words.into()).or_default().push(name.clone());
+        }
         self.taken.insert(folded, (place.into(), entry));
         Ok(name.clone())
     }
 
+    fn unfollowed_notes(&self) -> impl Iterator<Item = String> {
+        self.unfollowed.iter().map(|(words, names)| {
+            let last = if names.len() == 1 { "lasts until someone ends it" } else { "last until someone ends them" };
+            format!("The clock cannot follow `{words}`, so {} {last}.", super::first_few(names))
+        })
+    }
+
     /// `2 spells have no sphere: Ember and Ash.`
-    fn note(&self) -> Option<String> {
+    fn ungrouped_note(&self) -> Option<String> {
         let (List { key, one, .. }, group) = (self.list, self.list.group().filter(|_| !self.ungrouped.is_empty())?);
         let count = words::count(self.ungrouped.len() as i64, &format!("{one} has"), &format!("{key} have"));
         Some(format!("{count} no {}: {}.", group.name, super::first_few(&self.ungrouped)))
@@ -181,7 +202,8 @@ pub(super) fn plan(mut house: House, file: &str, grids: &[Grid], choices: &Choic
             None => return Err(no_list(&lists).into()),
         }
     }
-    house.notes.extend(intakes.iter().filter_map(Intake::note));
+    house.notes.extend(intakes.iter().filter_map(Intake::ungrouped_note));
+    house.notes.extend(intakes.iter().flat_map(Intake::unfollowed_notes));
     let summary = |it: &Intake<'_>| format!("{} from {file}: {}.", words::capital(it.list.key), it.tally);
     house.plan(intakes.iter().map(summary).collect::<Vec<_>>().join(" "))
 }

@@ -3,7 +3,7 @@
 //! A row's range is `min` and `max` up to version 0.0.10, and `roll` from 0.1. Without one it is only a heading.
 
 use serde_json::Value;
-use spellwright_kit::{Result, RollTable, Source, TableRow, words};
+use spellwright_kit::{Result, RollTable, TableRow, words};
 
 use super::{Found, bounds, markup, text_of};
 
@@ -15,8 +15,8 @@ pub(super) fn gather(node: &Value, within: &str, source: &Value, found: &mut Vec
         [within, text_of(node, "name")].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
     if let Some(rows) = node["rows"].as_array() {
         let rows = rows.iter().filter_map(row).collect::<Result<_>>()?;
-        let dice = node["dice"].as_str().unwrap_or("1d100").into();
-        let table = RollTable { dice, rows, credit: credit(source), source: Source::House };
+        let dice = node["dice"].as_str().unwrap_or("1d100");
+        let table = RollTable { credit: credit(source), ..RollTable::new(dice, rows) };
         found.push(Found { name: markup::one_line(&name), table, system: String::new(), notes: Vec::new() });
     }
     let children = ["oracles", "contents", "collections"].into_iter().filter_map(|key| node[key].as_object());

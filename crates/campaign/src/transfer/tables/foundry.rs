@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Value, json};
-use spellwright_kit::{Result, RollTable, Source, TableRow, refuse};
+use spellwright_kit::{Result, RollTable, TableRow, refuse};
 
 use super::{Found, bounds, markup, text_of};
 
@@ -48,7 +48,7 @@ fn convert(table: &Value, name: &str, results: &[Value]) -> Result<Found> {
         _ => format!("1d{}", rows.iter().map(|row| row.roll.1).max().unwrap_or(1)),
     };
     let system = text_of(&table["flags"]["spellwright"], "system").into();
-    let table = RollTable { dice, rows, credit: credit(table)?, source: Source::House };
+    let table = RollTable { credit: credit(table)?, ..RollTable::new(dice, rows) };
     Ok(Found { name: markup::one_line(name), table, system, notes })
 }
 

@@ -115,7 +115,7 @@ proptest! {
     fn a_table_survives_foundry_and_its_text_stays_text(texts in prop::collection::vec("(<b>|&amp;|[a-zé<>&\"'*#]){1,9}", 1..6)) {
         let row = |(low, text): (i32, String)| TableRow { roll: (low, low + 1), text, does: None };
         let rows = (1..).step_by(2).zip(texts).map(row).collect();
-        let ours = RollTable { dice: "2d6+1".into(), rows, credit: "<Me>".into(), source: Default::default() };
+        let ours = RollTable { credit: "<Me>".into(), ..RollTable::new("2d6+1", rows) };
         let mut campaign = empty();
         write_rules(&mut campaign, &format!("common.tables.Mishaps = {}", toml::Value::try_from(&ours).unwrap()));
         let file: Value = serde_json::from_str(&written(|out| export_table(&rules_of(&campaign), "mishaps", out))).unwrap();

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use spellwright_kit::{
-    Action, Entry, Field, Filled, Form, Id, Input, Offer, Pick, Result, Scene, Within, input, limits, names, refuse,
-    words,
+    Action, Duration, Entry, Field, Filled, Form, Id, Input, Offer, Pick, Result, Scene, Within, input, limits, names,
+    refuse, words,
 };
 
 use super::{
@@ -184,7 +184,7 @@ fn forget(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
 fn check_allowed(scene: &mut Scene, priced: &Priced<'_>) -> Result<()> {
     for (name, effect) in &priced.effects {
         scene.forbid(effect.forbidden, || format!("this setting forbids `{name}`; choose another effect"))?;
-        if priced.duration.1.lasts.is_none() && effect.lasting_marks().next().is_some() {
+        if priced.lasts() == Duration::Instant && effect.lasting_marks().next().is_some() {
             refuse!("`{name}` does nothing unless it lasts; choose a longer duration");
         }
     }

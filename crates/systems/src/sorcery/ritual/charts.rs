@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Mistake, Refusal, Result, Source, Until, Within, limits, names, refuse, words};
+use spellwright_kit::{self as kit, Mistake, Refusal, Result, Source, Until, Within, limits, names, refuse, words};
 
 use crate::sorcery::{
     difficulty::Difficulty,
@@ -92,6 +92,9 @@ pub(in crate::sorcery) struct Design {
     pub(super) difficulty: Option<Difficulty>,
     /// In place of the sum of its entries' costs.
     pub(super) complexity: Option<Within<1, { limits::TOTAL }>>,
+    /// How long it lasts in words, such as `1 hour`, in place of its entry on the Duration chart.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(super) lasts_for: String,
     /// The leader cannot be its target.
     pub(super) others_only: bool,
     pub(super) text: String,
@@ -162,6 +165,13 @@ impl Priced<'_> {
         if uncharted { limits::SUPPLIES } else { self.targets.1.most.get() }
     }
 
+    pub(super) fn lasts(&self) -> kit::Duration {
+        match self.design.lasts_for.as_str() {
+            "" => self.duration.1.lasts.map_or(kit::Duration::Instant, kit::Duration::Fixed),
+            time => kit::Duration::read_or_open(time),
+        }
+    }
+
     pub(super) fn is_harmful(&self) -> bool {
         self.effects.iter().any(|(_, effect)| effect.harmful)
     }
@@ -195,9 +205,12 @@ impl Priced<'_> {
 
     pub(super) fn summary(&self) -> String {
         let Priced { difficulty, complexity, range, duration, targets, .. } = self;
-        let scope = match self.effects.is_empty() && self.design.range.is_none() {
-            true => String::new(),
-            false => format!("; {}, {}, {}", range.0, duration.0, targets.0),
+        let is_charted = !self.effects.is_empty() || self.design.range.is_some();
+        let scope = match (is_charted, self.design.lasts_for.as_str()) {
+            (false, "") => String::new(),
+            (false, time) => format!("; {time}"),
+            (true, "") => format!("; {}, {}, {}", range.0, duration.0, targets.0),
+            (true, time) => format!("; {}, {time}, {}", range.0, targets.0),
         };
         format!("{difficulty}, Complexity {complexity}, {}{scope}. {}", self.colour(), self.does()).trim_end().into()
     }

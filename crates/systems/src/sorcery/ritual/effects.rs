@@ -82,10 +82,11 @@ pub(super) fn land(scene: &mut Scene, me: Id, cast: &Performance) -> Result<()> 
         scene.say(priced.does());
     }
     let targets: Vec<Id> = cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect();
-    if let Some(until) = priced.duration.1.lasts.filter(|_| targets.is_empty()) {
+    let lasts = priced.lasts().begin(scene, me)?;
+    if let Some(until) = lasts.filter(|_| targets.is_empty()) {
         return list_on_leader(scene, me, cast, &priced, until);
     }
-    targets.into_iter().try_for_each(|id| land_on(scene, id, cast, &priced))
+    targets.into_iter().try_for_each(|id| land_on(scene, id, cast, &priced, lasts))
 }
 
 /// Its targets have no sheets, so the leader lists it, without its harm or its dice, for the clock to end.
@@ -104,8 +105,8 @@ fn list_on_leader(scene: &mut Scene, me: Id, cast: &Performance, priced: &Priced
     Ok(())
 }
 
-fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -> Result<()> {
-    let (name, lasts) = (scene.name(id), priced.duration.1.lasts);
+fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>, lasts: Option<Until>) -> Result<()> {
+    let name = scene.name(id);
     let is_curse = cast.colour == Colour::Black || priced.is_harmful();
     let tainted = |effect: Effect| if is_curse { effect.marking(marks::CURSE, 1) } else { effect };
     for (_, working) in &priced.effects {
@@ -134,9 +135,9 @@ fn land_on(scene: &mut Scene, id: Id, cast: &Performance, priced: &Priced<'_>) -
 
 /// Whether a casting does all that an earlier one did, for at least as long.
 fn renews(effect: &Effect, earlier: &Effect) -> bool {
-    let outlasts = match (effect.until, earlier.until) {
-        (Until::Rounds(new), Until::Rounds(old)) | (Until::Days(new), Until::Days(old)) => new >= old,
-        (new, old) => new == old,
+    let outlasts = match effect.rounds_left().zip(earlier.rounds_left()) {
+        Some((new, old)) => new >= old,
+        None => effect.until == earlier.until,
     };
     outlasts && (&effect.name, &effect.note, &effect.marks) == (&earlier.name, &earlier.note, &earlier.marks)
 }

@@ -15,9 +15,11 @@ pub(in crate::sorcery) fn rituals(pack: Arc<Pack>) -> List {
         Column::new(Field::number("complexity", "Complexity", 1, limits::TOTAL).help(direct).optional().rare(), &[]),
         Column::new(Field::choice("colour", "Colour", colours).optional(), &["color", "path", "magick"]).sorting(),
     ];
+    let time = Field::text("lasts_for", "Lasts for").help("Like 1 hour, in place of a Duration from the chart.");
     let rest = [
         Column::new(Field::flag("others_only", "Others only").help("The leader cannot be its target.").rare(), &[]),
         Column::new(Field::note("text", "Description"), &["notes", "note", "does", "what it does"]),
+        Column::new(time.optional().rare(), &[]).timing(),
     ];
     let (columns, charted) = (figures.into_iter().chain(charts(&pack)).chain(rest), charts(&pack));
     List::new(Sorcery::INFO, ("rituals", "ritual"), columns, move |design: Design| Ok(design.price(&pack)?.summary()))
@@ -47,14 +49,24 @@ fn charts(pack: &Pack) -> [Column; 4] {
     ]
 }
 
-/// A ritual with both of its figures needs no chart, so words that are on none join its description.
+/// A ritual with both of its figures needs no chart, so words that are on none are kept: as the time that
+/// it lasts, or in its description.
 fn keep_prose(charted: &[Column], cells: &mut Input) {
+    // One Duration column serves for both, so a row that has it says all there is about the time.
+    if cells.contains_key("duration") {
+        cells.entry("lasts_for".into()).or_default();
+    }
     if !["difficulty", "complexity"].iter().all(|name| cells.get(*name).is_some_and(|cell| !cell.trim().is_empty())) {
         return;
     }
     for column in charted {
         let Field { name, label, .. } = column.field();
-        if let Some(prose) = cells.get_mut(name).filter(|cell| !column.accepts(cell)).map(std::mem::take) {
+        let Some(prose) = cells.get_mut(name).filter(|cell| !column.accepts(cell)).map(std::mem::take) else {
+            continue;
+        };
+        if name == "duration" {
+            cells.insert("lasts_for".into(), prose);
+        } else {
             let text = cells.entry("text".into()).or_default();
             *text = format!("{text} {label}: {}.", prose.trim_end_matches('.')).trim_start().into();
         }

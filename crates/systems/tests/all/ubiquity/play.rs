@@ -193,7 +193,7 @@ fn a_spell_is_read_as_people_write_it() {
         let done =
             with_whispin(house(&spell)).play("Whispin: cast | spell=zap | targets=Whispin | waive | auto | rolled=3");
         assert!(
-            said(&done).contains(&format!("for {read}.")) && said(&done).contains("for 20 rounds"),
+            said(&done).contains(&format!("for {read}.")) && said(&done).contains("Zap for 2 minutes"),
             "{}",
             said(&done)
         );
