@@ -2,14 +2,30 @@
 // Without this the form still works, by its button.
 
 const PAUSE_MS = 60;
+/** Safari throws if a page changes its address 100 times in 30 seconds, or in later versions 10. */
+const ADDRESS_PAUSE_MS = 400;
 const form = /** @type {HTMLFormElement | null} */ (document.getElementById("lab"));
 let asking = new AbortController();
 let timer = 0;
+let addressTimer = 0;
+let addressFreeAt = 0;
 
 /** @param {(name: string) => boolean} keep */
 function address(keep) {
   const filled = [...new FormData(form)].filter(([name, value]) => value !== "" && keep(name));
   return `${location.pathname}?${new URLSearchParams(filled)}`;
+}
+
+/** @param {string} wanted */
+function showAddress(wanted) {
+  clearTimeout(addressTimer);
+  const wait = addressFreeAt - performance.now();
+  if (wait > 0) {
+    addressTimer = setTimeout(showAddress, wait, wanted);
+    return;
+  }
+  addressFreeAt = performance.now() + ADDRESS_PAUSE_MS;
+  history.replaceState(null, "", wanted);
 }
 
 /** @param {string} message */
@@ -42,7 +58,7 @@ async function redraw() {
     const response = await fetch(wanted, { signal });
     if (response.ok) {
       adopt(new DOMParser().parseFromString(await response.text(), "text/html"));
-      history.replaceState(null, "", wanted);
+      showAddress(wanted);
     } else if (response.status === 414 || response.status === 431) {
       complain("This is too long for a link. Compare it in the terminal, with `spellwright compare --against FILE`.");
     } else {
