@@ -89,7 +89,6 @@ fn report(error: &anyhow::Error) -> ExitCode {
     }
     // With nowhere left to complain, the exit status must still be right.
     let _ = writeln!(anstream::stderr(), "error: {error:#}");
-    let wrong_input =
-        error.is::<Refusal>() || error.downcast_ref().is_some_and(|fault| !matches!(fault, Fault::Storage(_)));
+    let wrong_input = error.is::<Refusal>() || error.downcast_ref().is_some_and(Fault::is_the_askers);
     ExitCode::from(if wrong_input { 2 } else { 1 })
 }

@@ -98,9 +98,7 @@ impl Folder {
                 let name = change["record"].as_str().unwrap();
                 let record = replayed.entry(name.into()).or_insert((name == "rules").then_some(0).into());
                 for edit in change["edits"].as_array().unwrap() {
-                    let value = record.pointer_mut(edit[0].as_str().unwrap()).unwrap();
-                    assert_eq!(*value, edit[1], "an entry was made against a sheet that had moved on");
-                    *value = edit[2].clone();
+                    replay(record.pointer_mut(edit[0].as_str().unwrap()).unwrap(), edit);
                 }
             }
         }
@@ -110,6 +108,30 @@ impl Folder {
         assert_eq!(stored, serde_json::to_value(replayed).unwrap());
         log
     }
+}
+
+/// Makes a logged edit again: of a whole value, or of the stretch of it that begins at `edit[3]`.
+fn replay(value: &mut Value, edit: &Value) {
+    let start = edit[3].as_u64().map(|start| start as usize);
+    let replaced = match (start, value, &edit[1], &edit[2]) {
+        (None, value, _, after) => std::mem::replace(value, after.clone()),
+        (Some(start), Value::Array(items), Value::Array(before), Value::Array(after)) => {
+            items.splice(start..start + before.len(), after.clone()).collect()
+        }
+        (Some(start), Value::Object(fields), Value::Object(before), Value::Object(after)) => {
+            let mut in_order = Vec::from_iter(std::mem::take(fields));
+            let replaced = in_order.splice(start..start + before.len(), after.clone()).collect();
+            fields.extend(in_order);
+            replaced
+        }
+        (Some(start), Value::String(text), Value::String(before), Value::String(after)) => {
+            let replaced = text[start..start + before.len()].into();
+            text.replace_range(start..start + before.len(), after);
+            replaced
+        }
+        _ => panic!("{edit} does not fit what is there"),
+    };
+    assert_eq!(replaced, edit[1], "an entry was made against a sheet that had moved on");
 }
 
 fn texts(db: &Connection, query: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Doing a deed: one transaction that checks, applies and logs it.
 
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
@@ -67,24 +67,26 @@ impl Campaign {
         if key.is_some_and(|key| key.len() > limits::NAME) {
             refuse!("a request's key is past the limit of {} bytes", limits::NAME);
         }
-        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        seats::check_seated(&db, actor)?;
-        let first = log::select(&db, "seat = ?1 AND key = ?2", params![actor.seat, key])?.pop();
-        let repeated = first.is_some();
-        let entry = match first {
-            Some(entry) => entry,
-            None => {
-                let (id, (before, versions)) = (log::latest(&db)? + 1, State::load(&db)?);
-                let seed = dice_seed(self.seed, id);
-                let (entry, changes) =
-                    work(&Writing { db: &db, editions: &self.editions, actor, id, before, versions, seed })?;
-                entry.stored(&changes)?.insert(&db, actor.seat, key)?;
-                entry
-            }
-        };
-        let entry = entry.seen_by(actor.role).ok_or_else(|| Fault::Forbidden("that is the GM's to do".into()))?;
-        db.commit()?;
-        Ok(Outcome { entry, repeated })
+        let editions = &self.editions.clone();
+        let seed = self.seed;
+        self.save(|db| {
+            seats::check_seated(db, actor)?;
+            let first = log::select(db, "seat = ?1 AND key = ?2", params![actor.seat, key])?.pop();
+            let repeated = first.is_some();
+            let entry = match first {
+                Some(entry) => entry,
+                None => {
+                    let id = log::latest(db)? + 1;
+                    let (before, versions) = State::load(db)?;
+                    let seed = dice_seed(seed, id);
+                    let (entry, changes) = work(&Writing { db, editions, actor, id, before, versions, seed })?;
+                    entry.stored(&changes)?.insert(db, actor.seat, key)?;
+                    entry
+                }
+            };
+            let entry = entry.seen_by(actor.role).ok_or_else(|| Fault::Forbidden("that is the GM's to do".into()))?;
+            Ok(Outcome { entry, repeated })
+        })
     }
 
     pub fn act(&mut self, actor: &Actor, request: &Request) -> Result<Outcome> {

@@ -19,6 +19,30 @@ pub enum Fault {
     /// A file could not be read or written.
     #[error("{0}")]
     Storage(String),
+    /// The campaign file does not hold together.
+    #[error("{0}")]
+    Damaged(String),
+    /// The campaign file has gone, or been swapped for another, while it was open.
+    #[error("{0}")]
+    Lost(String),
+}
+
+impl Fault {
+    /// Whether the cause lies in what was asked, and not in a file.
+    pub fn is_the_askers(&self) -> bool {
+        matches!(self, Fault::Refused(_) | Fault::Forbidden(_) | Fault::Stale(_))
+    }
+
+    pub(crate) fn damaged() -> Fault {
+        let way_back = "`spellwright backups` lists its backups, and `spellwright restore` goes back to one";
+        Fault::Damaged(format!("the campaign file is damaged, and nothing was changed; {way_back}"))
+    }
+
+    pub(crate) fn busy() -> Fault {
+        Fault::Storage(
+            "another program is keeping the campaign busy; close it and try again. Nothing was changed".into(),
+        )
+    }
 }
 
 impl From<rusqlite::Error> for Fault {
@@ -35,8 +59,8 @@ impl From<rusqlite::Error> for Fault {
             Some(ErrorCode::CannotOpen) => {
                 "the campaign file cannot be opened; check its path, and that its folder can be written"
             }
-            Some(ErrorCode::DatabaseBusy) => "another program is keeping the campaign busy; close it and try again",
-            Some(ErrorCode::DatabaseCorrupt) => "the campaign file is damaged; go back to a copy or an export",
+            Some(ErrorCode::DatabaseBusy) => return Fault::busy(),
+            Some(ErrorCode::DatabaseCorrupt) => return Fault::damaged(),
             _ => "the campaign file could not be used",
         };
         Fault::Storage(format!("{cause}. Nothing was changed ({error})"))
@@ -45,7 +69,7 @@ impl From<rusqlite::Error> for Fault {
 
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Fault {
-        Fault::Storage(format!("the campaign file holds data that this version cannot read ({error})"))
+        Fault::Damaged(format!("the campaign file holds data that this version cannot read ({error})"))
     }
 }
 

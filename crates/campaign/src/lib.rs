@@ -1,4 +1,4 @@
-//! A campaign in one SQLite file: who may do and see what, the log, undo, import and export.
+//! A campaign in one SQLite file: who may do and see what, the log, undo, backups, import and export.
 //!
 //! Every change is one transaction that also appends a log entry, so several processes can share
 //! a file, and what was acknowledged is on disk.
@@ -20,23 +20,33 @@
 //! ```
 
 mod act;
+mod backups;
 mod diff;
 mod editions;
 mod fault;
 mod file;
 mod log;
+mod moment;
 mod output;
 mod records;
 mod seats;
+mod story;
 pub mod transfer;
 mod undo;
 mod view;
 
 pub use act::{Outcome, Request};
+pub use backups::{Backup, Backups, Occasion, Restoration, Restored};
 pub use fault::{Fault, Result};
-pub use file::{Campaign, FORMAT};
+pub use file::{Campaign, FORMAT, between_saves, has_saved};
 pub use log::{Entry, Page};
 pub use output::write_output;
 pub use seats::{Actor, Link};
+pub use story::Contents;
 pub use undo::Undo;
 pub use view::View;
+
+/// For what a panic cannot leave half changed.
+pub fn locked<T>(lock: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

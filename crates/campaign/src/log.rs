@@ -1,7 +1,7 @@
 //! The log: one entry for each change, and the one filter on what players see of it.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
@@ -103,10 +103,9 @@ impl Entry {
         Some(Entry { lines, ..self })
     }
 
-    /// From a row that begins `story, stands`.
-    pub(crate) fn from_row(row: &Row<'_>) -> Result<Entry> {
-        let entry: Entry = serde_json::from_str(row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?)?;
-        Ok(Entry { undone: !entry.is_undo && !row.get::<_, bool>(1)?, ..entry })
+    pub(crate) fn from_story(story: &str, stands: bool) -> Result<Entry> {
+        let entry: Entry = serde_json::from_str(story)?;
+        Ok(Entry { undone: !entry.is_undo && !stands, ..entry })
     }
 
     pub(crate) fn stored(&self, changes: &impl Serialize) -> serde_json::Result<Stored> {
@@ -152,7 +151,7 @@ impl Stored {
 /// Entries by a condition on the `entry` table, unfiltered.
 pub(crate) fn select(db: &Connection, condition: &str, values: impl rusqlite::Params) -> Result<Vec<Entry>> {
     let mut select = db.prepare_cached(&format!("SELECT story, stands FROM entry WHERE {condition}"))?;
-    select.query_and_then(values, Entry::from_row)?.collect()
+    select.query_and_then(values, |row| Entry::from_story(&row.get::<_, String>(0)?, row.get(1)?))?.collect()
 }
 
 /// The id of the last entry, or 0.
@@ -175,13 +174,6 @@ pub(crate) fn page(db: &Connection, viewer: Who, page: Page) -> Result<Vec<Entry
 impl Campaign {
     /// Takes time for the entries given, however long the log is. A step of a cast may have no lines.
     pub fn log(&self, viewer: Who, which: Page) -> Result<Vec<Entry>> {
-        page(&self.db, viewer, which)
-    }
-
-    /// Reads the whole log, oldest first, without holding it in memory.
-    pub fn each_entry(&self, viewer: Who, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-        let mut select = self.db.prepare("SELECT story, stands FROM entry WHERE public OR ?1 ORDER BY id")?;
-        let mut entries = select.query_and_then([viewer == Who::Gm], Entry::from_row)?;
-        entries.try_for_each(|entry| entry?.seen_by(viewer).map_or(Ok(()), &mut take))
+        page(&*self.reading()?, viewer, which)
     }
 }

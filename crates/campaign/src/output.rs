@@ -9,7 +9,10 @@ use std::{
 use spellwright_kit::refuse;
 use tempfile::NamedTempFile;
 
-use crate::{Fault, Result, file::is_campaign};
+use crate::{Fault, Result, file};
+
+/// What the name of a file that is still being written begins with.
+pub(crate) const SCRATCH: &str = ".spellwright-";
 
 /// A scratch file to rename to `path`. `mode` is its Unix permissions, before the user's umask.
 pub(crate) fn beside(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
@@ -18,7 +21,7 @@ pub(crate) fn beside(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
     scratch.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]
     let _ = mode;
-    scratch.prefix(".spellwright-").tempfile_in(Path::new(".").join(path).parent().unwrap_or(Path::new(".")))
+    scratch.prefix(SCRATCH).tempfile_in(Path::new(".").join(path).parent().unwrap_or(Path::new(".")))
 }
 
 /// Replaces a file whole or not at all, and never a campaign.
@@ -26,9 +29,10 @@ pub fn write_output(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
     let failed = |error: io::Error| Fault::Storage(format!("cannot write {}: {error}", path.display()));
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let name = real.to_string_lossy();
-    let database = Path::new(name.strip_suffix("-wal").or(name.strip_suffix("-shm")).unwrap_or(&name));
+    let mut endings = file::LEFTOVERS.into_iter().chain(["-shm"]);
+    let database = Path::new(endings.find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name));
     for file in [real.as_path(), database] {
-        if file.is_file() && is_campaign(file)? {
+        if file.is_file() && file::is_campaign(file)? {
             refuse!("{} holds a campaign, which would be lost; write to another file", path.display());
         }
     }

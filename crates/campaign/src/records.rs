@@ -9,7 +9,7 @@ use spellwright_engine::Who;
 use spellwright_kit::{Id, Scene, Table};
 
 use crate::{
-    Fault, Result,
+    Campaign, Fault, Result,
     diff::{self, Change},
     editions::{BUILT_IN, Editions},
 };
@@ -40,6 +40,13 @@ pub(crate) struct Versions(BTreeMap<String, i64>);
 impl Versions {
     pub(crate) fn of(&self, key: &str) -> i64 {
         self.0.get(key).copied().unwrap_or(0)
+    }
+}
+
+impl Campaign {
+    /// The table as it stands. Its editions can be read afterwards, while play goes on, since they never change.
+    pub(crate) fn state(&self) -> Result<State> {
+        Ok(State::load(&*self.reading()?)?.0)
     }
 }
 

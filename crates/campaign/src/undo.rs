@@ -33,7 +33,8 @@ impl Campaign {
 
     /// The entry that an undo would begin with.
     pub fn next_undo(&self, actor: &Actor, character: Option<Id>) -> Result<Option<Entry>> {
-        Ok(target(&self.db, actor, &Undo { character, ..Undo::default() })?.and_then(|entry| entry.seen_by(actor.role)))
+        let last = target(&*self.reading()?, actor, &Undo { character, ..Undo::default() })?;
+        Ok(last.and_then(|entry| entry.seen_by(actor.role)))
     }
 }
 

@@ -7,6 +7,7 @@ use spellwright_kit::{Id, Layer, Scene};
 
 use crate::{
     Actor, Campaign, Result, editions,
+    file::Save,
     records::{self, State, Versions},
     seats,
 };
@@ -22,6 +23,8 @@ pub struct View {
     pub seats: Vec<Actor>,
     /// The campaign's saved house rules.
     pub house_rules: Layer,
+    /// Changes when an import or a restore replaces the whole story, after which entries' numbers mean other things.
+    pub era: i64,
     versions: Versions,
 }
 
@@ -50,13 +53,18 @@ impl Versions {
 
 impl Campaign {
     pub fn view(&self, viewer: Who) -> Result<View> {
-        let db = self.db.unchecked_transaction()?;
+        let db = self.reading()?;
         let (mut state, versions) = State::load(&db)?;
+        let owners = seats::owners(&db)?;
+        let seats = seats::all(&db)?;
+        let era = Save::last(&db)?.era;
+        // Long house rules are slow to parse, and an edition never changes.
+        drop(db);
         if viewer == Who::Player {
             state.table = state.table.as_players_see_it();
         }
-        let house_rules = editions::saved_layer(&self.editions.load(&db, state.edition)?);
-        let scene = state.scene(&db, &self.editions, viewer, [0; 32])?;
-        Ok(View { scene, owners: seats::owners(&db)?, seats: seats::all(&db)?, house_rules, versions })
+        let house_rules = editions::saved_layer(&self.editions.load(&self.db, state.edition)?);
+        let scene = state.scene(&self.db, &self.editions, viewer, [0; 32])?;
+        Ok(View { scene, owners, seats, house_rules, era, versions })
     }
 }

@@ -65,7 +65,9 @@ impl From<Fault> for Problem {
             Fault::Refused(refusal) => refusal.into(),
             Fault::Forbidden(why) => Problem::new(StatusCode::FORBIDDEN, why),
             Fault::Stale(why) => Problem::new(StatusCode::CONFLICT, why),
-            Fault::Storage(why) => Problem::new(StatusCode::INSUFFICIENT_STORAGE, why),
+            Fault::Storage(why) | Fault::Damaged(why) | Fault::Lost(why) => {
+                Problem::new(StatusCode::INSUFFICIENT_STORAGE, why)
+            }
         }
     }
 }

@@ -31,7 +31,9 @@ impl Snapshot {
 
     fn has_the_rules_of(&self, old: &Snapshot) -> bool {
         let (now, then) = (&self.view.scene.table, &old.view.scene.table);
-        self.view.house_rules.text == old.view.house_rules.text && now.settings == then.settings
+        self.view.era == old.view.era
+            && self.view.house_rules.text == old.view.house_rules.text
+            && now.settings == then.settings
     }
 
     fn looks_like(&self, old: &Snapshot) -> bool {

@@ -6,21 +6,22 @@ use std::{
 };
 
 use rayon::prelude::*;
-use rusqlite::Connection;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
 use spellwright_engine::Who;
-use spellwright_kit::{Character, Id, Layer, OpenCast, Saved, Settings};
+use spellwright_kit::{Character, Id, OpenCast, Saved, Settings};
 
 use super::{
+    editions::{self, Edition},
     json::{self, FORMAT, Kind},
     unwritten,
 };
 use crate::{
     Campaign, Entry, Result,
     diff::Change,
-    editions::{self, BUILT_IN},
+    editions::{BUILT_IN, History},
     log::Stored,
+    moment::Moment,
     records::{RULES, SETTINGS, State},
 };
 
@@ -35,7 +36,7 @@ pub(super) struct Archive {
     pub(super) settings: Settings,
     /// The edition in force.
     pub(super) house_rules: i64,
-    pub(super) editions: BTreeMap<i64, Vec<Lines>>,
+    pub(super) editions: BTreeMap<i64, Edition>,
     /// For each record, the last entry that changed it and the last that still stands. Undo needs both.
     pub(super) records: BTreeMap<String, (i64, i64)>,
     /// Written and read apart from the rest, since it is nearly all of a long campaign.
@@ -65,20 +66,6 @@ impl Archive {
             // Only the whole file can give a fault's line.
             _ => Ok(json::parse(text)?),
         }
-    }
-}
-
-/// A layer of house rules, in lines so that it can be read.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Lines {
-    name: String,
-    lines: Vec<String>,
-}
-
-impl Lines {
-    pub(super) fn layer(&self) -> Layer {
-        Layer { name: self.name.replace(char::is_control, " "), text: self.lines.join("\n") }
     }
 }
 
@@ -115,42 +102,40 @@ pub(super) fn is_record(key: &str) -> bool {
 impl Campaign {
     /// Everything that `viewer` may see, at one moment. The GM's export imports to an exact copy.
     pub fn export(&self, viewer: Who, out: &mut dyn Write) -> Result<()> {
-        let db = self.db.unchecked_transaction()?;
+        let db = self.reading()?;
+        let moment = Moment::now(&db)?;
+        let mut state = State::load(&db)?.0;
+        let history = History::since(&db, BUILT_IN)?;
+        let stamp = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, (row.get(1)?, row.get(2)?)));
+        let records =
+            db.prepare("SELECT key, version, head FROM record")?.query_map([], stamp)?.collect::<Result<_, _>>()?;
+        drop(db);
+
         if viewer == Who::Gm {
-            return export_all(&db, out);
+            let editions = editions::pack(history, state.edition, |_| true)?;
+            let mut writer = Writer::begin(state, editions, records, out)?;
+            self.each_row_at(&moment, |row| {
+                let changes = serde_json::from_str(&row.changes)?;
+                // An entry that stands is just as it was stored.
+                match row.stands {
+                    true => writer.add(serde_json::from_str::<&RawValue>(&row.story)?, changes),
+                    false => writer.add(Entry::from_story(&row.story, row.stands)?, changes),
+                }
+            })?;
+            return writer.end();
         }
-        let State { table, edition } = State::load(&db)?.0;
-        let state = State { table: table.as_players_see_it(), edition };
-        let mut editions: BTreeSet<i64> = state.table.casts.values().map(|cast| cast.rules).chain([edition]).collect();
-        self.each_entry(viewer, |entry| {
-            editions.insert(entry.rules);
+        state.table = state.table.as_players_see_it();
+        let mut seen: BTreeSet<i64> =
+            state.table.casts.values().map(|cast| cast.rules).chain([state.edition]).collect();
+        self.each_entry_at(&moment, viewer, |entry| {
+            seen.insert(entry.rules);
             Ok(())
         })?;
-        let mut writer = Writer::begin(&db, state, editions, BTreeMap::new(), out)?;
-        self.each_entry(viewer, |entry| writer.add(entry, None))?;
+        let editions = editions::pack(history, state.edition, |edition| seen.contains(&edition))?;
+        let mut writer = Writer::begin(state, editions, BTreeMap::new(), out)?;
+        self.each_entry_at(&moment, viewer, |entry| writer.add(entry, None))?;
         writer.end()
     }
-}
-
-/// The caller holds a transaction.
-pub(super) fn export_all(db: &Connection, out: &mut dyn Write) -> Result<()> {
-    let editions = db.prepare("SELECT id FROM edition")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    let stamp = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, (row.get(1)?, row.get(2)?)));
-    let records =
-        db.prepare("SELECT key, version, head FROM record")?.query_map([], stamp)?.collect::<Result<_, _>>()?;
-    let mut writer = Writer::begin(db, State::load(db)?.0, editions, records, out)?;
-    let mut select = db.prepare("SELECT story, stands, changes FROM entry ORDER BY id")?;
-    let mut rows = select.query([])?;
-    while let Some(row) = rows.next()? {
-        let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
-        let changes = serde_json::from_str(text(2)?)?;
-        // An entry that stands is just as it was stored.
-        match row.get(1)? {
-            true => writer.add(serde_json::from_str::<&RawValue>(text(0)?)?, changes)?,
-            false => writer.add(Entry::from_row(row)?, changes)?,
-        }
-    }
-    writer.end()
 }
 
 /// Writes the table indented, and then the log at one entry a line.
@@ -161,17 +146,11 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn begin(
-        db: &Connection,
         State { table, edition }: State,
-        editions: BTreeSet<i64>,
+        editions: BTreeMap<i64, Edition>,
         records: BTreeMap<String, (i64, i64)>,
         out: &'a mut dyn Write,
     ) -> Result<Writer<'a>> {
-        let in_lines = |edition: i64| {
-            let layers: Vec<Layer> = serde_json::from_str(&editions::text(db, edition)?)?;
-            let lines = |Layer { name, text }| Lines { name, lines: text.split('\n').map(Into::into).collect() };
-            Ok((edition, layers.into_iter().map(lines).collect()))
-        };
         let head = json::indented(&Archive {
             spellwright: Kind::Campaign,
             format: FORMAT,
@@ -180,7 +159,7 @@ impl<'a> Writer<'a> {
             shared: table.shared,
             settings: table.settings,
             house_rules: edition,
-            editions: editions.into_iter().filter(|id| *id != BUILT_IN).map(in_lines).collect::<Result<_>>()?,
+            editions,
             records,
             log: Vec::new(),
         })?;

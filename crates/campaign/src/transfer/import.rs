@@ -16,7 +16,7 @@ use super::{
     restore::{self, Checked},
     tables::{self, Found},
 };
-use crate::{Actor, Campaign, Fault, Result, records::State};
+use crate::{Actor, Campaign, Fault, Result};
 
 const LARGEST_EXPORT: usize = 1_000_000_000;
 /// An export says what it is within this many bytes.
@@ -181,16 +181,15 @@ impl Campaign {
         if !import.can_be_renamed() && choices.name.is_some() {
             refuse!("only a character or a roll table can come in under another name");
         }
-        let db = self.db.unchecked_transaction()?;
-        let (state, file) = (State::load(&db)?.0, &import.file);
-        let house = || House::open(&self.editions.built_in, self.editions.load(&db, state.edition)?);
+        let (state, file) = (self.state()?, &import.file);
+        let house = || House::open(&self.editions.built_in, self.editions.load(&self.db, state.edition)?);
         match &import.content {
-            Content::Campaign(checked) => restore::plan(&db, &state, file, checked.clone()),
+            Content::Campaign(checked) => restore::plan(&*self.reading()?, file, checked.clone()),
             Content::Tables(found) => tables::plan(house()?, file, found, choices),
             Content::Lists(grids) => lists::plan(house()?, file, grids, choices),
             Content::Character(traveller) => {
                 let house = house()?;
-                let scene: Scene = state.scene(&db, &self.editions, Who::Gm, [0; 32])?;
+                let scene: Scene = state.scene(&self.db, &self.editions, Who::Gm, [0; 32])?;
                 let name = choices.name.as_deref().map_or(traveller.name(), str::trim);
                 character::plan(scene, house, &self.editions, file, traveller.clone(), name)
             }

@@ -9,7 +9,7 @@ use spellwright_kit::{Refusal, Result, refuse};
 use super::unwritten;
 
 /// The version of the exports that this build writes.
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

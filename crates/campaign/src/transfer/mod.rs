@@ -18,6 +18,7 @@
 mod archive;
 mod character;
 mod checks;
+mod editions;
 mod house;
 mod import;
 mod json;

@@ -2,23 +2,25 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 use serde_json::Value;
 use spellwright_engine::Who;
-use spellwright_kit::{Id, Refusal, Rules, Saved, Scene, Table, Until, names, refuse, words};
+use spellwright_kit::{Refusal, Rules, Saved, Scene, Table, Until, names, refuse, words};
 
 use super::{
-    archive::{self, Archive, Lines, is_record},
+    archive::{Archive, is_record},
     checks,
+    editions::unpack,
     plan::{Plan, Work, moved_on},
 };
 use crate::{
-    Campaign, Result,
+    Campaign, Contents, Result,
     act::MOST_CHARACTERS,
-    editions::BUILT_IN,
+    editions::{self, BUILT_IN},
+    file::numbered,
     log,
     records::{self, State},
-    seats, write_output,
+    story, write_output,
 };
 
 /// An export that has passed every check.
@@ -106,13 +108,14 @@ fn check_rules(archive: &Archive, state: &State, built_in: &Rules) -> Result<()>
     let needed: Vec<i64> = state.table.casts.values().map(|cast| cast.rules).chain([state.edition]).collect();
     let mut scene = Scene::new(state.table.clone(), built_in.clone(), Who::Gm, [0; 32]);
     scene.earlier_rules.push(built_in.clone());
-    for (edition, layers) in &archive.editions {
-        if !(1..=i32::MAX.into()).contains(edition) {
+    for unpacked in unpack(&archive.editions, state.edition) {
+        let (edition, layers) = unpacked?;
+        if !(1..=i32::MAX.into()).contains(&edition) {
             refuse!("it has house rules numbered {edition}, but editions count from 1");
         }
-        let mut rules = built_in.with(layers.iter().map(Lines::layer))?;
-        rules.edition = *edition;
-        scene.earlier_rules.extend(needed.contains(edition).then_some(rules));
+        let mut rules = built_in.with(layers)?;
+        rules.edition = edition;
+        scene.earlier_rules.extend(needed.contains(&edition).then_some(rules));
     }
     // The last is the one in force.
     for edition in needed {
@@ -124,23 +127,19 @@ fn check_rules(archive: &Archive, state: &State, built_in: &Rules) -> Result<()>
     Ok(checks::casts(&scene).map_err(|why| Refusal::new(format!("{why}; take it out of `casts` in the file")))?)
 }
 
-fn contents(table: &Table, entries: i64) -> String {
-    let entries = words::count(entries, "log entry", "log entries");
-    format!("{} and {entries}", words::count(table.characters.len() as i64, "character", "characters"))
-}
-
-pub(super) fn plan(db: &Connection, now: &State, file: &str, checked: std::sync::Arc<Checked>) -> Result<Plan> {
+pub(super) fn plan(db: &Connection, file: &str, checked: std::sync::Arc<Checked>) -> Result<Plan> {
+    let now = State::load(db)?.0;
     let (table, latest) = (&checked.state.table, log::latest(db)?);
-    let summary = format!("The campaign in {file}: {}.", contents(table, checked.archive.log.len() as i64));
+    let contents = Contents { characters: table.characters.len() as i64, entries: checked.archive.log.len() as i64 };
+    let summary = format!("The campaign in {file}: {contents}.");
     let mut changes: Vec<String> = table.characters.values().map(|character| format!("+ {}", character.name)).collect();
     changes.extend(now.table.characters.values().map(|character| format!("− {}, as they are now", character.name)));
     changes.extend((checked.state.edition != BUILT_IN).then(|| "+ its house rules".into()));
     let is_partial = checked.archive.log.iter().any(|entry| !entry.has_changes());
     let notes =
         is_partial.then_some("It is a player's copy: the GM's secrets are missing, and its log cannot be undone.");
-    let entries = db.query_row("SELECT count(*) FROM entry", [], |row| row.get(0))?;
-    let overwrites = (entries > 0 || !now.table.characters.is_empty())
-        .then(|| format!("this whole campaign, with its {}", contents(&now.table, entries)));
+    let here = Contents::of(db)?;
+    let overwrites = (!here.is_empty()).then(|| format!("this whole campaign, with its {here}"));
     let notes = notes.into_iter().map(Into::into).collect();
     Ok(Plan { summary, changes, notes, overwrites, work: Work::Restore { checked, latest } })
 }
@@ -148,26 +147,14 @@ pub(super) fn plan(db: &Connection, now: &State, file: &str, checked: std::sync:
 impl Campaign {
     /// Adds no entry, so that the copy is exact. Gives the file in which what was here is kept.
     pub(super) fn restore(&mut self, checked: &Checked, latest: i64) -> Result<Option<PathBuf>> {
-        let path = self.db.path().filter(|path| !path.is_empty()).map(str::to_owned);
-        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        if log::latest(&db)? != latest {
-            return Err(moved_on());
-        }
-        let (old, owners) = (State::load(&db)?.0.table, seats::owners(&db)?);
-        let copy = path.filter(|_| latest > 0 || !old.characters.is_empty()).and_then(|path| {
-            (1..).map(|number| PathBuf::from(format!("{path}.replaced-{number}.json"))).find(|copy| !copy.exists())
-        });
+        let check_fresh = |db: &Connection| if log::latest(db)? == latest { Ok(()) } else { Err(moved_on()) };
+        check_fresh(&*self.reading()?)?;
+        let is_empty = self.contents()?.is_empty();
+        let copy = self.path().filter(|_| !is_empty).map(|path| numbered(path, "replaced", ".json"));
         if let Some(copy) = &copy {
-            write_output(copy, |out| archive::export_all(&db, out))?;
+            write_output(copy, |out| self.export(Who::Gm, out))?;
         }
-        db.execute_batch("DELETE FROM record; DELETE FROM entry; DELETE FROM edition; DELETE FROM owner")?;
-        fill(&db, checked)?;
-        // Going back to an earlier export leaves the players in their seats.
-        let heir = |id: Id| checked.state.table.find(&old.characters.get(&id)?.name).ok();
-        for (character, seat) in owners.into_iter().filter_map(|(id, seat)| Some((heir(id)?, seat))) {
-            seats::set_owner(&db, character, Some(seat))?;
-        }
-        db.commit()?;
+        self.save(|db| check_fresh(db).and_then(|()| story::replace(db, || fill(db, checked))))?;
         Ok(copy)
     }
 }
@@ -183,9 +170,7 @@ fn fill(db: &Connection, Checked { archive, state }: &Checked) -> Result<()> {
         };
         records::write(db, key, &value, *version, *head)?;
     }
-    for (edition, layers) in &archive.editions {
-        let layers = serde_json::to_string(&layers.iter().map(Lines::layer).collect::<Vec<_>>())?;
-        db.execute("INSERT INTO edition VALUES (?1, ?2)", (edition, layers))?;
-    }
+    let as_stored = |(edition, layers)| Ok((edition, serde_json::to_value::<Vec<_>>(layers)?));
+    editions::write(db, unpack(&archive.editions, state.edition).map(|edition| edition.and_then(as_stored)))?;
     archive.log.iter().try_for_each(|entry| entry.insert(db, 0, None))
 }

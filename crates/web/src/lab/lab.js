@@ -2,13 +2,14 @@
 // Without this the form still works, by its button.
 
 const PAUSE_MS = 60;
-/** Safari throws if a page changes its address 100 times in 30 seconds, or in later versions 10. */
+/** Safari throws at a page's 100th change of address in 30 seconds. So a few go at once, and the rest in turn. */
+const ADDRESSES_AT_ONCE = 20;
 const ADDRESS_PAUSE_MS = 400;
 const form = /** @type {HTMLFormElement | null} */ (document.getElementById("lab"));
 let asking = new AbortController();
 let timer = 0;
 let addressTimer = 0;
-let addressFreeAt = 0;
+let addressFreeAt = -Infinity;
 
 /** @param {(name: string) => boolean} keep */
 function address(keep) {
@@ -24,7 +25,7 @@ function showAddress(wanted) {
     addressTimer = setTimeout(showAddress, wait, wanted);
     return;
   }
-  addressFreeAt = performance.now() + ADDRESS_PAUSE_MS;
+  addressFreeAt = Math.max(addressFreeAt, performance.now() - ADDRESSES_AT_ONCE * ADDRESS_PAUSE_MS) + ADDRESS_PAUSE_MS;
   history.replaceState(null, "", wanted);
 }
 

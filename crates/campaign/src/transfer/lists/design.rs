@@ -16,9 +16,8 @@ impl Campaign {
     /// Plans adding the entry that [`List::form`] asks for. The plan's notes are its odds.
     pub fn plan_entry(&self, actor: &Actor, list: &List, answers: &Input, budget: &Budget) -> Result<Plan> {
         actor.must_be_gm("change the house rules")?;
-        let db = self.db.unchecked_transaction()?;
-        let State { table, edition } = State::load(&db)?.0;
-        let (rules, form) = (self.editions.load(&db, edition)?, list.form());
+        let State { table, edition } = self.state()?;
+        let (rules, form) = (self.editions.load(&self.db, edition)?, list.form());
         let mut cells: Input = form.fields.iter().map(|field| (field.name.clone(), String::new())).collect();
         for (name, answer) in answers {
             cells[&form.field(name)?.name].clone_from(answer);

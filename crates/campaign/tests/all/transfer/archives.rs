@@ -107,7 +107,7 @@ fn an_export_that_is_cut_short_newer_or_out_of_bounds_is_refused() {
     }
     let gothel = "/characters/1";
     let faults = [
-        ("/format".into(), json!(2), "newer Spellwright"),
+        ("/format".into(), json!(3), "newer Spellwright"),
         (format!("{gothel}/sheet/fatigue"), json!(-5), "Gothel's sheet"),
         (format!("{gothel}/system"), json!("alchemy"), "no system"),
         (format!("{gothel}/name"), json!("whispin"), "two characters"),
@@ -181,7 +181,7 @@ fn no_export_holds_access_and_a_players_holds_no_secret() {
     game.play("roll | dice=d20 | for=the ambush | secret");
     game.play("Ysolde: cast | spell=Doomfall | secret");
 
-    let (campaign, gm) = (&game.campaign, Actor::gm());
+    let (campaign, gm) = (&mut game.campaign, Actor::gm());
     let (all, seen) = (exported(campaign), written(|out| campaign.export(Who::Player, out)));
     let links = [campaign.link(Link::Gm), campaign.link(Link::Invite), campaign.seat_token(&gm, player.seat)];
     for access in links.map(Result::unwrap).into_iter().chain(["retry-key".into()]) {
@@ -194,7 +194,7 @@ fn no_export_holds_access_and_a_players_holds_no_secret() {
     let view = campaign.view(Who::Player).unwrap();
     assert!(matches!(view.export_character(game.id("Whispin"), &mut Vec::new()), Err(Fault::Forbidden(_))));
     assert!(matches!(
-        campaign.plan(&player, &Import::read("", all.as_bytes()).unwrap(), &into("")),
+        game.campaign.plan(&player, &Import::read("", all.as_bytes()).unwrap(), &into("")),
         Err(Fault::Forbidden(_))
     ));
     assert!(copy_of(seen).undo(&gm, &Undo::default()).unwrap_err().to_string().contains("player's copy"));
