@@ -1,6 +1,8 @@
 //! The `spellwright` command.
 
+mod backups;
 mod context;
+mod ending;
 mod lab;
 mod play;
 mod serve;
@@ -35,14 +37,14 @@ enum Command {
     Lab(Box<lab::Command>),
     #[command(flatten)]
     Transfer(transfer::Command),
+    #[command(flatten)]
+    Backups(backups::Command),
     /// Print the script that completes commands in your shell
     Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    // A write past a file-size limit then fails with a message, where the signal would kill without one.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
+    ending::watch();
     let (Cli { context, command }, flags) = parse();
     if let Err(error) = context.check_none_dropped(std::env::args_os()) {
         return report(&error);
@@ -53,7 +55,9 @@ fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
         Command::Lab(command) => lab::run(*command, &context),
         Command::Transfer(command) => transfer::run(command, &flags, &context),
+        Command::Backups(command) => backups::run(command, &context),
     };
+    backups::keep(&context);
     outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS)
 }
 

@@ -2,9 +2,10 @@
 
 use std::{io::Write, net::IpAddr};
 
+use spellwright_campaign::Backups;
 use spellwright_web::{PublicUrl, Server};
 
-use crate::context::Context;
+use crate::{context::Context, ending};
 
 #[derive(clap::Args, Default)]
 pub(crate) struct Options {
@@ -26,7 +27,9 @@ pub(crate) fn run(options: &Options, context: &Context) -> anyhow::Result<()> {
     let path = context.path()?;
     let Options { port, lan, lan_address, ref public_url } = *options;
     let options = spellwright_web::Options { port, lan, lan_address, public_url: public_url.clone() };
-    let server = Server::start(&path, || context.open_or_create(), options)?;
+    let campaign = context.open_or_create()?;
+    let has_lost_its_story = campaign.contents()?.is_empty() && !Backups::of(&path).list().is_empty();
+    let server = Server::start(campaign, options)?;
 
     let mut text =
         format!("The table is open. This is the GM's link; keep it to yourself:\n\n    {}\n\n", server.gm_link()?);
@@ -37,11 +40,13 @@ pub(crate) fn run(options: &Options, context: &Context) -> anyhow::Result<()> {
     if shared.is_empty() {
         text += "Only this computer can reach it, until you press Invite.\n";
     }
+    if has_lost_its_story {
+        text += "The campaign is empty, but there are backups of one that was here. The Files page restores them.\n";
+    }
     writeln!(
         std::io::stdout(),
         "{text}Playing {}. Ctrl-C stops the server; every tap is already saved.",
         path.display()
     )?;
-    server.wait();
-    Ok(())
+    ending::serve_until_the_end(server)
 }

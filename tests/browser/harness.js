@@ -45,9 +45,9 @@ after(async () => (await launched)?.close());
 /**
  * Starts a table that stops with the test. A script error or a breach of the content policy fails the test.
  * @param {import("node:test").TestContext} t
- * @param {{ demo?: boolean, host?: string }} [options] `host` is the name that browsers use.
+ * @param {{ demo?: boolean, host?: string, publicUrl?: string }} [options] `host` is the name that browsers use.
  */
-export async function startTable(t, { demo = true, host = "127.0.0.1" } = {}) {
+export async function startTable(t, { demo = true, host = "127.0.0.1", publicUrl } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "spellwright-"));
   const settings = { cwd: folder, env: { ...process.env, SPELLWRIGHT_CAMPAIGN: join(folder, "campaign") } };
   const [contexts, errors] = [[], []];
@@ -68,7 +68,7 @@ export async function startTable(t, { demo = true, host = "127.0.0.1" } = {}) {
     async start() {
       // Invite is held to loopback, so that no test listens on a real network.
       const flags = ["--port", table.port, "--lan-address", "127.0.0.1"];
-      if (host === PLAIN_HOST) flags.push("--public-url", `http://${host}`);
+      if (publicUrl || host === PLAIN_HOST) flags.push("--public-url", publicUrl ?? `http://${host}`);
       server = spawn(BINARY, ["serve", ...flags], { ...settings, stdio: ["ignore", "pipe", "inherit"] });
       for await (const line of createInterface(server.stdout)) {
         if (!line.includes("http://")) continue;

@@ -23,13 +23,6 @@ fn cramped(folder: &Folder, kilobytes: u64, line: &str) -> Command {
     folder.under(&format!("ulimit -f {}", 2 * kilobytes), line)
 }
 
-fn files(folder: &Folder) -> Vec<String> {
-    let names = fs::read_dir(folder.0.path()).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<String> = names.collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn on_a_full_disk_the_terminal_saves_or_says_that_it_has_not() {
     let (folder, mut saved) = (Folder::with_demo(), 0);
@@ -57,7 +50,7 @@ fn a_full_disk_spoils_no_export_import_or_new_campaign() {
     let before = folder.run("export -");
     fails(cramped(&folder, 40, "export kept.json"), 1, "too large");
     fails(cramped(&folder, 40, "import kept.json --replace"), 1, "too large");
-    assert_eq!(files(&folder), ["campaign", "kept.json"]);
+    assert_eq!(folder.files(), ["campaign", "kept.json"]);
     assert_eq!((fs::read_to_string(folder.path("kept.json")).unwrap(), folder.run("export -")), (kept, before));
 
     for kilobytes in [0, 36] {
@@ -135,7 +128,7 @@ fn a_read_only_campaign_can_be_read_and_is_none_the_worse() {
         assert_eq!(succeeds(user.command("export -")), export);
         fails(user.command(&cast(number)), 1, "read-only");
         fails(user.command("export campaign"), 2, "holds a campaign");
-        assert_eq!(files(&user.folder), ["campaign"]);
+        assert_eq!(user.folder.files(), ["campaign"]);
         user.allow(0o600, 0o700);
         succeeds(user.command(&cast(number)));
         assert_eq!(times_cast(&user.folder.audit(&[]), number), 1);
@@ -155,4 +148,18 @@ fn a_campaign_made_read_only_after_a_kill_still_shows_its_last_cast() {
     user.allow(0o600, 0o700);
     succeeds(user.command(&cast(1)));
     assert_eq!(user.folder.audit(&[last]).len(), 3);
+}
+
+#[test]
+fn a_server_on_a_read_only_campaign_follows_it_and_saves_once_it_may() {
+    let user = User::with_demo();
+    drop(Server::start(user.command(SERVE)));
+    user.allow(0o400, 0o700);
+    let server = Server::start(user.command(SERVE));
+    assert_eq!(server.gm.cast(0).unwrap().0, 507);
+    user.allow(0o600, 0o700);
+    (1..20).for_each(|number| drop(succeeds(user.command(&cast(number)))));
+    let (status, log) = server.gm.send("GET /api/log?limit=100", &Value::Null).unwrap();
+    assert_eq!((status, log.as_array().unwrap().len()), (200, 20));
+    assert_eq!(user.folder.audit(&server.gm.play(20..21)).len(), 21);
 }

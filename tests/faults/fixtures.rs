@@ -61,6 +61,49 @@ fn a_campaign_of_format_1() {
 }
 
 #[test]
+fn a_campaign_of_format_1_is_kept_as_it_was_and_can_be_restored_from() {
+    let folder = holding("format-1/campaign.spellwright", "campaign");
+    folder.run("undo");
+    assert_eq!(folder.files(), ["campaign", "campaign.format-1.backup"]);
+    let kept = fs::read(folder.path("campaign.format-1.backup")).unwrap();
+    folder.run("restore campaign.format-1.backup --replace");
+    assert_eq!(fs::read(folder.path("campaign.format-1.backup")).unwrap(), kept);
+    plays_on(&folder);
+}
+
+/// Format 1 as a killed server left it: `checkpointed` has reached the file, and `waiting` is in the log beside it.
+fn left_by_format_1(checkpointed: &str, waiting: &str) -> Folder {
+    let live = holding("format-1/campaign.spellwright", "campaign");
+    let db = rusqlite::Connection::open(live.path("campaign")).unwrap();
+    db.execute_batch(&format!("PRAGMA journal_mode = WAL; {checkpointed}; PRAGMA wal_checkpoint(TRUNCATE); {waiting}"))
+        .unwrap();
+    let left = live.copy();
+    fs::copy(live.path("campaign-wal"), left.path("campaign-wal")).unwrap();
+    left
+}
+
+const ONE_MORE_ENTRY: &str = "INSERT INTO entry (id, seat, public, stands, story, changes)
+    SELECT id + 1, 0, 1, 1, json_set(story, '$.id', id + 1), '[]' FROM entry ORDER BY id DESC LIMIT 1";
+
+#[test]
+fn what_format_1_left_in_its_write_ahead_log_is_taken_in() {
+    let folder = left_by_format_1("", ONE_MORE_ENTRY);
+    assert_eq!(folder.audit(&[]).len(), 16);
+    assert_eq!(folder.copy().audit(&[]).len(), 16);
+}
+
+#[test]
+fn the_write_ahead_log_of_format_1_does_not_harm_a_backup() {
+    let older = holding("format-1/campaign.spellwright", "campaign");
+    for (backup, entries) in [(older, 15), (Folder::with_demo(), 1)] {
+        let folder = left_by_format_1(&[ONE_MORE_ENTRY; 50].join(";"), ONE_MORE_ENTRY);
+        fs::copy(backup.path("campaign"), folder.path("campaign")).unwrap();
+        assert_eq!(folder.audit(&[]).len(), entries);
+        assert!(folder.path("campaign.stray-1-wal").exists());
+    }
+}
+
+#[test]
 fn an_export_of_format_1() {
     let folder = holding("format-1/export.json", "export.json");
     folder.run("import export.json");

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    fs,
     path::PathBuf,
     process::{Command, Stdio},
 };
@@ -55,6 +56,26 @@ impl Folder {
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    /// What is in it, apart from the backups.
+    pub(crate) fn files(&self) -> Vec<String> {
+        let names = fs::read_dir(self.0.path()).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<String> = names.filter(|name| name != "spellwright-backups").collect();
+        names.sort();
+        names
+    }
+
+    /// Another folder, with a copy of the campaign's file and nothing else.
+    pub(crate) fn copy(&self) -> Folder {
+        let copy = Folder::new();
+        fs::copy(self.path("campaign"), copy.path("campaign")).unwrap();
+        copy
+    }
+
+    /// The newest first.
+    pub(crate) fn backups(&self) -> Vec<Value> {
+        serde_json::from_str(&self.run("backups --json")).unwrap()
     }
 
     /// Adds a line's arguments to a command that starts Spellwright.

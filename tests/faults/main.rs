@@ -2,15 +2,19 @@
 //!
 //! `FAULTS=50 cargo test --test faults -- --nocapture` runs fifty times as many seeded cases, and prints the counts.
 
+mod backups;
 #[cfg(unix)]
 mod disk;
 mod fixtures;
 mod folder;
 mod fuzz;
+mod growth;
 mod kills;
 mod limits;
 mod mangle;
 mod server;
+#[cfg(unix)]
+mod whole;
 mod writers;
 
 use rand::SeedableRng;

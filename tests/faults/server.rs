@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Command},
+    process::{Child, Command, ExitStatus},
 };
 
 use serde_json::{Value, json};
@@ -31,6 +31,15 @@ impl Server {
         let link = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned())).expect("the server starts");
         let (address, token) = link.split_once("/enter/").unwrap();
         Server { gm: Gm { address: address.into(), token: token.into() }, child }
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
+    pub(crate) fn wait(mut self) -> ExitStatus {
+        self.child.wait().unwrap()
     }
 }
 
@@ -78,6 +87,11 @@ impl Gm {
         let consent = format!("plan={plan}&replace=true");
         let agree = self.prepare(&format!("POST {path}"), "application/x-www-form-urlencoded", &consent);
         move || agree().inspect(|(head, _)| assert!(head.contains(" 200 "), "{head}")).is_some()
+    }
+
+    /// Casts so many times, and gives the entries.
+    pub(crate) fn play(&self, numbers: std::ops::Range<u64>) -> Vec<Value> {
+        numbers.map(|number| entry(self.cast(number).unwrap())).collect()
     }
 
     /// Casts as Gothel or Ysolde, with the spell's name as the request's key.

@@ -36,7 +36,7 @@ mod undo;
 mod view;
 
 pub use act::{Outcome, Request};
-pub use backups::{Backup, Backups, Occasion, Restoration, Restored};
+pub use backups::{Backup, Backups, Gap, Occasion, Restoration};
 pub use fault::{Fault, Result};
 pub use file::{Campaign, FORMAT, between_saves, has_saved};
 pub use log::{Entry, Page};

@@ -1,18 +1,44 @@
-// Keeps a screen current from the server's stream, and says so when it cannot.
+// Keeps a screen current, and says so when it cannot. It listens to a stream if one gets through, and otherwise asks.
 
 import { OutOfStep, morphChildren, parse } from "./morph.js";
 
 /** The server beats every ten seconds, so this much silence is a dead line. */
 const SILENCE = 25_000;
+/** A stream whose first beat takes longer is being held back on the way. */
+const FIRST_BEAT = 1_000;
 /** How long a tap's result may take to show before the line is doubted. */
 const PATIENCE = 2_000;
 const RETRY = 1_000;
+/** Between questions from a window that the server has no line for. */
+const PAUSE = 500;
 
 const live = document.getElementById("live");
-/** @type {EventSource | undefined} */
-let source;
+/** A window that has news nudges those that are pausing. */
+const windows = new BroadcastChannel("live");
+/** Aborted to end the stream or the asking. */
+let line = new AbortController();
 let timer = 0;
 let lastPatch = 0;
+let nudge = () => {};
+
+/** A number that this browser's windows share, by which the server keeps them from using up its connections. */
+function browser() {
+  try {
+    return (localStorage.browser ??= crypto.getRandomValues(new Uint32Array(1))[0]);
+  } catch {
+    return 0;
+  }
+}
+
+/**
+ * @param {string} path
+ * @returns {URL}
+ */
+function address(path) {
+  const url = Object.assign(new URL(live.dataset.stream, location.href), { pathname: path });
+  url.searchParams.set("browser", browser());
+  return url;
+}
 
 /** @param {string} text */
 export function showConnection(text) {
@@ -22,6 +48,9 @@ export function showConnection(text) {
 
 /** @param {string} patch */
 function apply(patch) {
+  showConnection("");
+  lastPatch = performance.now();
+  live.dataset.connected = "";
   const known = new Set(live.querySelectorAll(".entry"));
   const hadFocus = live.contains(document.activeElement);
   morphChildren(live, parse(patch));
@@ -44,31 +73,51 @@ function schedule(next, delay) {
   timer = setTimeout(next, delay);
 }
 
-async function lost() {
-  source?.close();
+/** @returns {AbortSignal} For the next line. */
+function hangUp() {
+  line.abort();
+  clearTimeout(timer);
+  line = new AbortController();
+  return line.signal;
+}
+
+function lost(why = "Connection lost. Trying again…") {
+  hangUp();
   delete live.dataset.connected;
-  showConnection("Connection lost. Trying again…");
+  showConnection(why);
   schedule(connect, RETRY);
-  // A stream cannot say why it failed, but a page can.
-  const reply = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-  if (reply?.status === 401) location.reload();
+}
+
+/** Asks for each change in turn. A whole reply gets through any proxy and, unlike a stream, can say why it failed. */
+async function ask() {
+  const signal = hangUp();
+  const url = address("/changes");
+  while (!signal.aborted) {
+    schedule(lost, SILENCE);
+    const reply = await fetch(url, { signal }).catch(() => null);
+    const answer = await reply?.json().catch(() => null);
+    if (signal.aborted) return;
+    if (reply?.status === 401) return location.reload();
+    if (!answer) return lost();
+    if (!reply.ok) return lost(answer.message?.replace(/^./, (first) => first.toUpperCase()));
+    url.searchParams.set("shown", answer.version);
+    if (answer.screen !== null) apply(answer.screen);
+    if (!answer.waited) await new Promise((done) => setTimeout((nudge = done), PAUSE));
+    else if (answer.screen !== null) windows.postMessage("");
+  }
 }
 
 /** Starts afresh: a new stream's first event is the whole screen. */
 export function connect() {
-  source?.close();
-  clearTimeout(timer);
-  // Browsers allow few connections to one host, so a tab out of sight gives its own up.
+  const signal = hangUp();
   if (!live || document.hidden) return;
-  source = new EventSource(live.dataset.stream);
-  schedule(lost, SILENCE);
-  source.addEventListener("error", lost);
+  const source = new EventSource(address("/events"));
+  signal.addEventListener("abort", () => source.close());
+  schedule(ask, FIRST_BEAT);
+  source.addEventListener("error", ask);
   source.addEventListener("beat", () => schedule(lost, SILENCE));
   source.addEventListener("message", ({ data }) => {
-    schedule(lost, SILENCE);
-    showConnection("");
-    lastPatch = performance.now();
-    live.dataset.connected = "";
+    windows.postMessage("");
     try {
       apply(data);
     } catch (error) {
@@ -83,14 +132,16 @@ export function connect() {
  * @param {number} sent
  */
 export function expectPatch(sent) {
+  nudge();
   setTimeout(() => lastPatch < sent && connect(), PATIENCE);
 }
 
 if (live) {
+  windows.addEventListener("message", () => nudge());
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
-  addEventListener("offline", lost);
-  addEventListener("pagehide", () => source?.close());
+  addEventListener("offline", () => lost());
+  addEventListener("pagehide", hangUp);
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
   connect();
 }

@@ -1,9 +1,9 @@
 //! Who is asking: a link's token, kept in a cookie or sent as a bearer token.
 
-use std::{net::SocketAddr, time::Instant};
+use std::time::Instant;
 
 use axum::{
-    extract::{ConnectInfo, FromRequestParts},
+    extract::FromRequestParts,
     http::{
         HeaderMap, HeaderName, StatusCode,
         header::{AUTHORIZATION, COOKIE, HOST, SET_COOKIE},
@@ -50,6 +50,10 @@ impl Visitor {
         app.read(move |campaign| Ok(campaign.actor(&token)?.map(|actor| Visitor { actor, token }))).await
     }
 
+    pub(crate) async fn must_still_be_welcome(&self, app: &App) -> Answer<()> {
+        Visitor::holding(app, &self.token).await?.map(drop).ok_or_else(unknown)
+    }
+
     pub(crate) async fn sending(app: &App, headers: &HeaderMap) -> Answer<Option<Visitor>> {
         match token(app, headers) {
             Some(token) => Visitor::holding(app, token).await,
@@ -88,27 +92,16 @@ pub(crate) fn remember(app: &App, request: &HeaderMap, token: &str) -> [(HeaderN
     [(SET_COOKIE, format!("{name}={token}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"))]
 }
 
-/// Anyone at all, counted against their address.
-pub(crate) struct Stranger;
-
-impl FromRequestParts<App> for Stranger {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Answer<Stranger> {
-        let ConnectInfo(peer) = parts.extensions.get::<ConnectInfo<SocketAddr>>().ok_or_else(Problem::bug)?;
-        app.rates.admit(Asker::Stranger(peer.ip()), Instant::now()).map(|()| Stranger)
-    }
+fn unknown() -> Problem {
+    let why = "scan the GM's invite to join; if you are the GM, open the link that `spellwright serve` printed";
+    Problem::new(StatusCode::UNAUTHORIZED, why)
 }
 
 impl FromRequestParts<App> for Visitor {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Answer<Visitor> {
-        let Some(visitor) = Visitor::sending(app, &parts.headers).await? else {
-            Stranger::from_request_parts(parts, app).await?;
-            let why = "scan the GM's invite to join; if you are the GM, open the link that `spellwright serve` printed";
-            return Err(Problem::new(StatusCode::UNAUTHORIZED, why));
-        };
+        let visitor = Visitor::sending(app, &parts.headers).await?.ok_or_else(unknown)?;
         app.rates.admit(Asker::Seat(visitor.actor.seat), Instant::now()).map(|()| visitor)
     }
 }

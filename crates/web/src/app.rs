@@ -3,29 +3,30 @@
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     ops::Deref,
-    path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    sync::{Arc, Mutex},
 };
 
-use axum::http::StatusCode;
-use spellwright_campaign::{Campaign, Fault, Result};
+pub(crate) use spellwright_campaign::locked;
+use spellwright_campaign::{Campaign, Result};
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Deed, Preview, Refusal};
+use spellwright_kit::{Deed, Id, Preview, Refusal, refuse};
 use tokio::sync::{Mutex as Queue, Semaphore, watch};
 
 use crate::{
     access::Visitor,
+    keeper::Keeper,
     network::Network,
     problem::{Answer, Problem},
     rate::Rates,
     snapshot::{Publisher, Snapshot},
+    table::Lines,
+    turns::{Lane, Turns},
 };
 
 const READERS: usize = 4;
-pub(crate) const MOST_SCREENS: usize = 2_000;
-/// How often the file is checked for changes made by other programs.
-const GLANCE: Duration = Duration::from_millis(50);
+
+/// A seat's number.
+type Seat = i64;
 
 #[derive(Clone)]
 pub(crate) struct App(Arc<Shared>);
@@ -37,20 +38,26 @@ pub(crate) struct Shared {
     pub(crate) cookie_name: String,
     /// Changes when someone loses their access, so that open streams check theirs.
     pub(crate) revoked: watch::Sender<()>,
+    pub(crate) keeper: Keeper,
     /// The lab's and the API's questions, which never hold up the table's own.
-    questions: Lane,
-    /// Odds and advice on the screens.
-    pub(crate) forecasts: Lane,
+    questions: Lane<Seat>,
+    /// Spell books to print.
+    pub(crate) books: Lane<Seat>,
+    /// Odds and advice on the screens, for each sheet and for the party.
+    pub(crate) forecasts: Lane<Option<Id>>,
     /// What a form would do, as someone fills it in.
-    pub(crate) previews: Lane,
+    pub(crate) previews: Lane<Seat>,
+    /// Downloads, and whatever else reads for long.
+    long_readings: Turns<Seat>,
+    /// Those who have no seat yet share one place in the queue.
+    taps: Turns<Option<Seat>>,
     /// A permit for each core, so that a change to every sheet does not start a thread for each.
     pub(crate) pens: Semaphore,
-    /// A permit for each screen that may be connected.
-    pub(crate) screens: Arc<Semaphore>,
+    pub(crate) lines: Lines,
     writer: Arc<Queue<Campaign>>,
     readers: Mutex<Vec<Campaign>>,
     free_readers: Arc<Semaphore>,
-    publisher: Publisher,
+    pub(crate) publisher: Publisher,
 }
 
 impl Deref for App {
@@ -59,11 +66,6 @@ impl Deref for App {
     fn deref(&self) -> &Shared {
         &self.0
     }
-}
-
-/// Nothing that is kept behind these locks can be left half changed by a panic.
-pub(crate) fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
-    lock.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn fingerprint(value: impl Hash) -> u64 {
@@ -80,27 +82,26 @@ pub(crate) async fn aside<T: Send + 'static, E: Into<Problem>>(
 }
 
 impl App {
-    pub(crate) fn new<E: From<Fault>>(
-        path: &Path,
-        open: impl Fn() -> Result<Campaign, E>,
-        network: Network,
-    ) -> Result<App, E> {
-        let writer = open()?;
-        let file = path.canonicalize().unwrap_or_else(|_| path.into());
+    pub(crate) fn new(campaign: Campaign, network: Network) -> Result<App> {
+        let Some(backups) = campaign.backups() else { refuse!("a campaign needs a file to be served") };
         Ok(App(Arc::new(Shared {
             network,
             rates: Rates::default(),
-            cookie_name: format!("spellwright-{:016x}", fingerprint(file)),
+            cookie_name: format!("spellwright-{:016x}", fingerprint(campaign.path())),
             revoked: watch::Sender::new(()),
-            questions: Lane::new(2, 2_000_000_000, 512 << 20),
-            forecasts: Lane::new(2, 100_000_000, 32 << 20),
-            previews: Lane::new(2, 100_000_000, 32 << 20),
+            keeper: Keeper::new(backups),
+            questions: Lane::new(4, 2_000_000_000, 512 << 20),
+            books: Lane::new(2, 2_000_000_000, 512 << 20),
+            forecasts: Lane::new(4, 100_000_000, 32 << 20),
+            previews: Lane::new(4, 100_000_000, 32 << 20),
+            long_readings: Turns::new(16, 2),
+            taps: Turns::new(Semaphore::MAX_PERMITS, 1),
             pens: Semaphore::new(std::thread::available_parallelism().map_or(2, usize::from)),
-            screens: Arc::new(Semaphore::new(MOST_SCREENS)),
-            writer: Arc::new(Queue::new(writer)),
-            readers: Mutex::new((0..READERS).map(|_| open()).collect::<Result<_, E>>()?),
+            lines: Lines::default(),
+            readers: Mutex::new((0..READERS).map(|_| campaign.another()).collect::<Result<_>>()?),
             free_readers: Arc::new(Semaphore::new(READERS)),
-            publisher: Publisher::new(open()?)?,
+            publisher: Publisher::new(campaign.another()?)?,
+            writer: Arc::new(Queue::new(campaign)),
         })))
     }
 
@@ -130,6 +131,16 @@ impl App {
         .await
     }
 
+    /// A write that a player can ask for. However many one seat sends at once, the others' wait for only one.
+    pub(crate) async fn tap<T: Send + 'static>(
+        &self,
+        seat: Option<Seat>,
+        work: impl FnOnce(&mut Campaign) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let _turn = self.taps.take(seat).await;
+        self.write(work).await
+    }
+
     /// A write that takes someone's access away. Their screens are closed before anything more is sent.
     pub(crate) async fn revoke<T: Send + 'static>(
         &self,
@@ -143,10 +154,12 @@ impl App {
     pub(crate) async fn preview(&self, visitor: &Visitor, deed: Deed) -> Answer<Result<Preview, Refusal>> {
         let snapshot = self.snapshot(visitor.actor.role);
         visitor.must_play(&snapshot.view, deed.character)?;
-        self.previews.run(move |budget| Answer::Ok(snapshot.view.scene.preview(&deed, budget))).await
+        self.previews
+            .run(visitor.actor.seat, move |budget| Answer::Ok(snapshot.view.scene.preview(&deed, budget)))
+            .await
     }
 
-    /// Reads the campaign, without holding up its writers.
+    /// Reads a little of the campaign. Every request does, so nothing slow belongs here.
     pub(crate) async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Campaign) -> Result<T> + Send + 'static,
@@ -162,73 +175,45 @@ impl App {
         .await
     }
 
+    /// A connection of its own, for work that would keep a shared one too long.
+    pub(crate) async fn connection(&self) -> Answer<Campaign> {
+        self.read(Campaign::another).await
+    }
+
+    /// Reads for as long as it takes, holding nobody else up. It is stopped if the asker goes away.
+    pub(crate) async fn read_at_length<T: Send + 'static>(
+        &self,
+        seat: Seat,
+        work: impl FnOnce(&Campaign) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let turn = self.long_readings.take(seat).await;
+        let mut campaign = self.connection().await?;
+        let read = move |budget: &Budget| {
+            campaign.stop_with(budget);
+            work(&campaign)
+        };
+        turn.spend(Budget::default(), read).await
+    }
+
     /// Answers a question within a few seconds' budget. It is cancelled if the asker goes away.
     pub(crate) async fn odds<T: Send + 'static>(
         &self,
+        seat: Seat,
         work: impl FnOnce(&Budget) -> spellwright_kit::Result<T> + Send + 'static,
     ) -> Answer<T> {
-        self.questions.run(work).await
-    }
-
-    /// Shows changes that other programs make, such as the terminal.
-    pub(crate) async fn watch_the_file(self) {
-        loop {
-            tokio::time::sleep(GLANCE).await;
-            let app = self.clone();
-            if aside(move || app.publisher.refresh()).await.is_err() {
-                tokio::time::sleep(GLANCE * 20).await;
-            }
-        }
-    }
-}
-
-/// A few threads' worth of solving, each piece under its own budget.
-pub(crate) struct Lane {
-    turns: Arc<Semaphore>,
-    steps: u64,
-    bytes: u64,
-}
-
-struct CancelOnDrop(Budget);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-impl Lane {
-    const LONGEST_WAIT: Duration = Duration::from_secs(20);
-    const LONGEST_RUN: Duration = Duration::from_secs(8);
-
-    fn new(threads: usize, steps: u64, bytes: u64) -> Lane {
-        Lane { turns: Arc::new(Semaphore::new(threads)), steps, bytes }
-    }
-
-    pub(crate) async fn run<T: Send + 'static, E: Into<Problem>>(
-        &self,
-        work: impl FnOnce(&Budget) -> Result<T, E> + Send + 'static,
-    ) -> Answer<T> {
-        let busy = |_| Problem::new(StatusCode::TOO_MANY_REQUESTS, "many questions are waiting; ask again in a moment");
-        let turn = tokio::time::timeout(Self::LONGEST_WAIT, self.turns.clone().acquire_owned()).await.map_err(busy)?;
-        let budget = Budget::new(self.steps, self.bytes);
-        let _cancel = CancelOnDrop(budget.clone());
-        let answer = aside(move || {
-            let _turn = turn;
-            work(&budget)
-        });
-        tokio::time::timeout(Self::LONGEST_RUN, answer).await.unwrap_or_else(|_| {
-            let seconds = Self::LONGEST_RUN.as_secs();
-            let why = format!(
-                "this question needs more than the server's limit of {seconds} seconds; try smaller numbers, averages alone or a simulation, or ask it with `spellwright odds`"
-            );
-            Err(Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why))
-        })
+        let solve = |budget: &Budget| {
+            // In threads that they shared, one sweep's rows would wait for all of another's.
+            let threads = rayon::ThreadPoolBuilder::new().build().map_err(|_| Problem::bug())?;
+            Answer::Ok(threads.install(|| work(budget))?)
+        };
+        self.questions.run(seat, solve).await
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use axum::http::StatusCode;
+    use rayon::prelude::*;
     use spellwright_campaign::Link;
 
     use super::*;
@@ -236,7 +221,7 @@ mod tests {
     fn app(folder: &tempfile::TempDir) -> App {
         let path = folder.path().join("campaign");
         let network = Network::new(0, &crate::Options::default());
-        App::new(&path, || Campaign::create(&path, spellwright_systems::rules()), network).unwrap()
+        App::new(Campaign::create(&path, spellwright_systems::rules()).unwrap(), network).unwrap()
     }
 
     #[tokio::test]
@@ -247,7 +232,7 @@ mod tests {
             let failed = [
                 app.write::<()>(|_| panic!("on purpose")).await,
                 app.read(|_| panic!("on purpose")).await,
-                app.odds(|_| panic!("on purpose")).await,
+                app.odds(1, |_| panic!("on purpose")).await,
             ];
             assert_eq!(failed.map(|answer| answer.unwrap_err().status), [StatusCode::INTERNAL_SERVER_ERROR; 3]);
         }
@@ -255,30 +240,58 @@ mod tests {
         assert!(app.read(move |campaign| campaign.is_link(Link::Gm, &token)).await.unwrap());
     }
 
+    /// Runs until it is cancelled, and says when it has begun.
+    fn endless(budget: &Budget, started: &tokio::sync::mpsc::UnboundedSender<()>) -> spellwright_kit::Result<()> {
+        started.send(()).ok();
+        loop {
+            budget.allow(0, 0)?;
+            std::thread::yield_now();
+        }
+    }
+
     #[tokio::test]
-    async fn endless_questions_stall_nothing_and_stop_when_their_askers_leave() {
+    async fn one_seats_endless_questions_stall_nobody_else_and_stop_when_it_leaves() {
         let folder = tempfile::tempdir().unwrap();
         let app = app(&folder);
         let (started, mut running) = tokio::sync::mpsc::unbounded_channel();
         let ask = |_| {
             let (app, started) = (app.clone(), started.clone());
-            let endless = move |budget: &Budget| -> spellwright_kit::Result<()> {
-                started.send(()).unwrap();
-                loop {
-                    budget.allow(0, 0)?;
-                    std::thread::yield_now();
-                }
-            };
-            tokio::spawn(async move { app.odds(endless).await })
+            let sweep = move |budget: &Budget| (0..1000).into_par_iter().try_for_each(|_| endless(budget, &started));
+            tokio::spawn(async move { app.odds(1, sweep).await })
         };
-        let askers = [1, 2].map(ask);
-        for _ in &askers {
-            running.recv().await;
-        }
+        let askers = [(); 8].map(ask);
+        running.recv().await;
         app.write(|campaign| campaign.link(Link::Gm)).await.unwrap();
-        app.forecasts.run(|_| Answer::Ok(())).await.unwrap();
+        app.forecasts.run(None, |_| Answer::Ok(())).await.unwrap();
+        app.books.run(1, |_| Answer::Ok(())).await.unwrap();
+        assert_eq!(app.odds(2, |_| Ok((1..=100).into_par_iter().sum::<u32>())).await.unwrap(), 5050);
         assert!(askers.iter().all(|asker| !asker.is_finished()));
         askers.iter().for_each(tokio::task::JoinHandle::abort);
-        app.odds(|_| Ok(())).await.unwrap();
+        app.odds(1, |_| Ok(())).await.unwrap();
+    }
+
+    #[tokio::test]
+    async fn one_seats_endless_readings_stall_nobody_else_and_stop_when_it_leaves() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = app(&folder);
+        let (started, mut running) = tokio::sync::mpsc::unbounded_channel();
+        let read = |_| {
+            let (app, started) = (app.clone(), started.clone());
+            let for_ever = move |campaign: &Campaign| -> Result<()> {
+                started.send(()).unwrap();
+                loop {
+                    campaign.export(Who::Gm, &mut std::io::sink())?;
+                }
+            };
+            tokio::spawn(async move { app.read_at_length(1, for_ever).await })
+        };
+        let readers = [(); 20].map(read);
+        running.recv().await;
+        app.tap(Some(1), |campaign| campaign.link(Link::Gm)).await.unwrap();
+        app.read(Campaign::contents).await.unwrap();
+        app.read_at_length(2, Campaign::contents).await.unwrap();
+        assert!(readers.iter().all(|reader| !reader.is_finished()));
+        readers.iter().for_each(tokio::task::JoinHandle::abort);
+        app.read_at_length(1, Campaign::contents).await.unwrap();
     }
 }

@@ -1,22 +1,32 @@
 //! What every request passes through: Host and Origin checks, the content policy, and failures put in words.
 
+use std::{
+    net::{IpAddr, SocketAddr},
+    time::Instant,
+};
+
 use axum::{
     Router,
     body::to_bytes,
-    extract::{Request, State},
+    extract::{ConnectInfo, Request, State},
     http::{
-        HeaderName, HeaderValue, StatusCode,
-        header::{self, ACCEPT, CONTENT_TYPE, HOST, ORIGIN},
+        Extensions, HeaderMap, HeaderName, HeaderValue, StatusCode, Version,
+        header::{self, ACCEPT, CONTENT_DISPOSITION, CONTENT_TYPE, HOST, ORIGIN},
     },
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
-use tower_http::{CompressionLevel, catch_panic::CatchPanicLayer, compression::CompressionLayer};
+use tower_http::{
+    CompressionLevel,
+    catch_panic::CatchPanicLayer,
+    compression::{CompressionLayer, DefaultPredicate, Predicate},
+};
 
 use crate::{
     access::{has_bearer, header},
     app::App,
     problem::{Answer, Problem},
+    rate::Asker,
 };
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
@@ -32,11 +42,14 @@ const HEADERS: [(HeaderName, &str); 5] = [
 ];
 
 pub(crate) fn around(routes: Router<App>, app: &App) -> Router<App> {
+    // Compressing is done on the threads that answer taps, and a download can be hundreds of megabytes.
+    let is_no_download =
+        |_: StatusCode, _: Version, headers: &HeaderMap, _: &Extensions| !headers.contains_key(CONTENT_DISPOSITION);
+    let compression = CompressionLayer::new().quality(CompressionLevel::Fastest);
     routes
-        .fallback(async || Problem::missing("there is nothing at this address"))
         .layer(CatchPanicLayer::custom(|_| Problem::bug().into_response()))
         .layer(middleware::from_fn_with_state(app.clone(), guard))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .layer(compression.compress_when(DefaultPredicate::new().and(is_no_download)))
 }
 
 fn check(app: &App, request: &Request) -> Answer<()> {
@@ -73,12 +86,25 @@ async fn explained(response: Response) -> Response {
     Problem::new(status, why).into_response()
 }
 
-async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
+/// Where a request comes from. A proxy on this computer puts that last in `X-Forwarded-For`.
+fn address(app: &App, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let last = headers.get_all("x-forwarded-for").iter().next_back();
+    let forwarded = last.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+    forwarded.filter(|_| app.network.is_behind_a_proxy() && peer.is_loopback()).unwrap_or(peer)
+}
+
+async fn guard(State(app): State<App>, peer: ConnectInfo<SocketAddr>, request: Request, next: Next) -> Response {
+    let address = address(&app, peer.ip(), request.headers());
     let wants_page = header(request.headers(), ACCEPT).is_some_and(|accept| accept.contains("text/html"));
     let mut response = match check(&app, &request) {
         Ok(()) => explained(next.run(request).await).await,
         Err(problem) => problem.into_response(),
     };
+    if response.status() == StatusCode::UNAUTHORIZED
+        && let Err(problem) = app.rates.admit(Asker::Stranger(address), Instant::now())
+    {
+        response = problem.into_response();
+    }
     if let Some(problem) = response.extensions().get::<Problem>().filter(|_| wants_page) {
         response = (problem.status, problem.page()).into_response();
     }

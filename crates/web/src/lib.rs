@@ -7,19 +7,21 @@
 //! use spellwright_campaign::Campaign;
 //! use spellwright_web::{Options, Server};
 //!
-//! let path = std::path::Path::new("ours.spellwright");
-//! let server = Server::start(path, || Campaign::create(path, spellwright_systems::rules()), Options::default())?;
+//! let campaign = Campaign::create("ours.spellwright".as_ref(), spellwright_systems::rules())?;
+//! let server = Server::start(campaign, Options::default())?;
 //! println!("{}", server.gm_link()?);
-//! server.wait();
+//! std::thread::park();
 //! # Ok::<(), spellwright_campaign::Fault>(())
 //! ```
 
 mod access;
+mod adapters;
 mod api;
 mod app;
 mod assets;
 mod draw;
 mod guard;
+mod keeper;
 mod lab;
 mod network;
 mod problem;
@@ -29,6 +31,7 @@ mod shell;
 mod snapshot;
 mod table;
 mod transfer;
+mod turns;
 
 pub use network::PublicUrl;
 pub use server::{Options, Server};

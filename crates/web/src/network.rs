@@ -15,7 +15,7 @@ use spellwright_kit::{Refusal, Result, refuse};
 use tokio::net::{TcpListener, TcpSocket};
 
 use crate::{
-    Options,
+    Options, adapters,
     app::{App, locked},
     server,
 };
@@ -119,20 +119,10 @@ pub(crate) fn serve(listener: TcpListener, app: &App) {
     tokio::spawn(axum::serve(listener, service).into_future());
 }
 
-/// Home networks come first, then offices', and last the range that containers use.
-fn private_addresses() -> Vec<IpAddr> {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let mut addresses: Vec<IpAddr> = interfaces.iter().map(if_addrs::Interface::ip).collect();
-    addresses.retain(|address| matches!(address, IpAddr::V4(address) if address.is_private()));
-    addresses
-        .sort_by_key(|address| ["192.", "10.", "172."].iter().position(|start| address.to_string().starts_with(start)));
-    addresses
-}
-
 /// Also listens on the local network. Asking again follows the computer to a new network.
 pub(crate) fn share(app: &App) -> Result<()> {
     let network = &app.network;
-    let addresses = network.lan_address.map_or_else(private_addresses, |address| vec![address]);
+    let addresses = network.lan_address.map_or_else(adapters::local_addresses, |address| vec![address]);
     let (mut shared, mut reachable) = (locked(&network.shared), Vec::new());
     let mut cause = "this computer is on no local network; join the players' Wi-Fi".to_owned();
     for address in addresses.into_iter().map(|address| SocketAddr::new(address, network.port)) {

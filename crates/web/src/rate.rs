@@ -19,7 +19,7 @@ const MOST_REMEMBERED: usize = 4096;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Asker {
     Seat(i64),
-    /// Someone who is joining, or whose link is no good.
+    /// Someone whose link or token is no good. A good one is never counted against its address, which may be shared.
     Stranger(IpAddr),
 }
 

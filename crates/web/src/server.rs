@@ -1,10 +1,6 @@
 //! Starting and stopping the server.
 
-use std::{
-    net::{IpAddr, Ipv4Addr},
-    path::Path,
-    time::Duration,
-};
+use std::net::{IpAddr, Ipv4Addr};
 
 use axum::{Router, extract::DefaultBodyLimit};
 use spellwright_campaign::{Campaign, Fault, Link, Result};
@@ -15,6 +11,7 @@ use crate::{
     app::App,
     assets, guard, lab,
     network::{self, Network, PublicUrl},
+    problem::Problem,
     table, transfer,
 };
 
@@ -40,28 +37,27 @@ pub struct Server {
 }
 
 pub(crate) fn router(app: &App) -> Router {
-    let routes = Router::new().merge(assets::routes()).merge(table::routes()).merge(api::routes());
-    let routes = routes.merge(lab::routes()).merge(transfer::routes()).layer(DefaultBodyLimit::max(LARGEST_BODY));
-    guard::around(routes, app).with_state(app.clone())
+    let guarded = |routes: Router<App>| guard::around(routes.layer(DefaultBodyLimit::max(LARGEST_BODY)), app);
+    let pages = Router::new().merge(assets::routes()).merge(table::routes()).merge(lab::routes());
+    let pages = pages.merge(transfer::routes()).fallback(async || Problem::missing("there is nothing at this address"));
+    // Outside the guard, so that another site can also read why it was refused.
+    guarded(pages).merge(guarded(api::routes()).layer(api::cors())).with_state(app.clone())
 }
 
 impl Server {
-    /// Listens on loopback. `open` gives a connection to the campaign at `path`, and is called a few times.
-    pub fn start<E: From<Fault>>(
-        path: &Path,
-        open: impl Fn() -> Result<Campaign, E>,
-        options: Options,
-    ) -> Result<Server, E> {
+    /// Listens on loopback.
+    pub fn start(campaign: Campaign, options: Options) -> Result<Server> {
         let failed = |error: std::io::Error| Fault::Storage(format!("cannot start the server: {error}"));
         let runtime = Runtime::new().map_err(failed)?;
         let _inside = runtime.enter();
-        let listener = network::listen_locally(options.port).map_err(Fault::from)?;
+        let listener = network::listen_locally(options.port)?;
         let network = Network::new(listener.local_addr().map_err(failed)?.port(), &options);
-        let app = App::new(path, open, network)?;
+        let app = App::new(campaign, network)?;
         network::serve(listener, &app);
         runtime.spawn(app.clone().watch_the_file());
+        runtime.spawn(app.clone().keep_backups());
         if options.lan {
-            network::share(&app).map_err(Fault::from)?;
+            network::share(&app)?;
         }
         Ok(Server { runtime, app })
     }
@@ -87,11 +83,8 @@ impl Server {
         Ok(self.app.network.shared_origins().iter().map(links).collect())
     }
 
-    /// Serves until Ctrl-C. Whatever was acknowledged is already on disk.
-    pub fn wait(self) {
-        if self.runtime.block_on(tokio::signal::ctrl_c()).is_err() {
-            self.runtime.block_on(std::future::pending::<()>());
-        }
-        self.runtime.shutdown_timeout(Duration::from_secs(1));
+    /// Makes a backup, unless nothing has changed since the last. It is for just before the server is stopped.
+    pub fn back_up(&self) {
+        self.runtime.block_on(self.app.back_up_routinely());
     }
 }

@@ -1,6 +1,6 @@
 //! Making backups, and thinning out the old ones.
 
-use std::{fs, io};
+use std::{fs, io, path::Path};
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime, tz::TimeZone};
 
@@ -90,6 +90,8 @@ impl Campaign {
     pub fn rescue(&self) -> Result<Option<Backup>> {
         // SQLite would take a journal at the old place for this file's.
         let anchor = self.anchor.as_ref().filter(|it| !it.is_overwritten() && !file::has_leftovers(&it.path));
+        // A folder that has been moved or deleted is not made again.
+        let anchor = anchor.filter(|anchor| anchor.path.parent().is_some_and(Path::is_dir));
         let (Some(anchor), Some(backups)) = (anchor, self.backups()) else { return Ok(None) };
         let _reading = anchor.begin(&self.db, || self.db.unchecked_transaction())?;
         self.copy_into(&backups, Occasion::Rescue).map(Some)

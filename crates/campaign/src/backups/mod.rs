@@ -12,7 +12,7 @@ use std::{
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use serde::Serialize;
 
-pub use self::restore::{Restoration, Restored};
+pub use self::restore::{Gap, Restoration};
 use crate::{Contents, Result, file};
 
 const FOLDER: &str = "spellwright-backups";
@@ -74,6 +74,11 @@ impl Backup {
     /// Its file's name.
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// `2026-11-01_18-49-07`: the start of its name, which tells it from the others.
+    pub fn stamp(&self) -> String {
+        self.name().chars().take("2026-11-01_18-49-07".len()).collect()
     }
 
     /// `Sun 1 Nov 2026, 18:49`.

@@ -8,7 +8,7 @@ use std::{
 use rusqlite::{Connection, OptionalExtension, params_from_iter, types::Value};
 use spellwright_kit::{Rules, refuse};
 
-use super::{Backup, Occasion};
+use super::{Backup, Backups, Occasion};
 use crate::{
     Actor, Campaign, Contents, Fault, Result,
     file::{self, Anchor, numbered, with_ending},
@@ -25,15 +25,13 @@ pub struct Restoration {
     _anchor: Anchor,
 }
 
-/// What became of the campaign that was there.
-#[derive(Debug, PartialEq)]
-pub enum Restored {
-    /// It was just like the backup.
-    Already,
-    /// It is kept as this backup, unless it was empty.
-    Over(Option<Backup>),
-    /// Its file was missing, or was damaged and now has this name.
-    Anew(Option<PathBuf>),
+/// How a campaign differs from a backup.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    pub then: Contents,
+    pub now: Contents,
+    /// The campaign's last entry.
+    pub latest: i64,
 }
 
 impl Restoration {
@@ -44,10 +42,7 @@ impl Restoration {
             refuse!("{shown} is not a campaign file or a backup of one; an export is read with `import`");
         }
         let checked = Anchor::open_untouched(copy).and_then(|(anchor, db)| {
-            if !file::is_sound(&db)? {
-                return Err(Fault::damaged());
-            }
-            State::load(&db)?;
+            check(&db)?;
             Ok(Restoration { contents: Contents::of(&db)?, db, _anchor: anchor })
         });
         match checked {
@@ -56,27 +51,28 @@ impl Restoration {
         }
     }
 
-    /// Restores to the campaign at `path`, whatever has become of its file.
-    pub fn to_file(&self, path: &Path, rules: Rules) -> Result<Restored> {
+    /// The campaign to restore over. `None` if its file is missing or damaged, so that it needs a new one.
+    pub fn target(path: &Path, rules: Rules) -> Result<Option<Campaign>> {
         if !path.exists() {
-            return self.as_new_file(path);
+            return Ok(None);
         }
-        let opened = Campaign::open(path, rules).and_then(|mut campaign| {
-            let latest = log::latest(&*campaign.reading()?)?;
-            campaign.restore_backup(&Actor::gm(), self, latest)
+        let opened = Campaign::open(path, rules).and_then(|campaign| {
+            check(&*campaign.reading()?)?;
+            Ok(campaign)
         });
         // Damage to its first bytes makes it look like no database at all.
         let is_unreadable =
-            || !super::Backups::of(path).list().is_empty() && !matches!(file::peek(path, file::is_sound), Ok(true));
+            || !Backups::of(path).list().is_empty() && !matches!(file::peek(path, file::is_sound), Ok(true));
         match opened {
-            Err(Fault::Damaged(_)) => self.as_new_file(path),
-            Err(Fault::Refused(_)) if path.is_file() && is_unreadable() => self.as_new_file(path),
-            other => other,
+            Err(Fault::Damaged(_)) => Ok(None),
+            Err(Fault::Refused(_)) if path.is_file() && is_unreadable() => Ok(None),
+            other => other.map(Some),
         }
     }
 
-    /// There are no links or seats to keep, so the backup's own come back too.
-    fn as_new_file(&self, path: &Path) -> Result<Restored> {
+    /// Restores where there is no [target](Self::target), with the backup's own links and seats.
+    /// Gives the name under which a damaged file is kept.
+    pub fn as_new_file(&self, path: &Path) -> Result<Option<PathBuf>> {
         let failed = |error: io::Error| Fault::Storage(format!("cannot restore to {}: {error}", path.display()));
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
         fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
@@ -88,7 +84,7 @@ impl Restoration {
             }
         }
         scratch.persist(&path).map_err(|error| failed(error.error))?;
-        Ok(Restored::Anew(damaged))
+        Ok(damaged)
     }
 }
 
@@ -97,12 +93,20 @@ impl Campaign {
         Contents::of(&*self.reading()?)
     }
 
-    /// Takes the sheets, the log and the house rules back to a backup, having made one of them as they are.
+    /// `None` if it is just like the backup.
+    pub fn gap_to(&self, backup: &Restoration) -> Result<Option<Gap>> {
+        let then = standing(&backup.db)?;
+        let db = self.reading()?;
+        let gap = Gap { then: backup.contents, now: Contents::of(&db)?, latest: log::latest(&db)? };
+        Ok((standing(&db)? != then).then_some(gap))
+    }
+
+    /// Takes the sheets, the log and the house rules back to a backup, and gives one of them as they were.
     /// Links and seats stay. `latest` is the last entry that was on show, and nothing after it is replaced unseen.
-    pub fn restore_backup(&mut self, actor: &Actor, backup: &Restoration, latest: i64) -> Result<Restored> {
+    pub fn restore_backup(&mut self, actor: &Actor, backup: &Restoration, latest: i64) -> Result<Option<Backup>> {
         actor.must_be_gm("restore a backup")?;
-        if standing(&*self.reading()?)? == standing(&backup.db)? {
-            return Ok(Restored::Already);
+        if self.gap_to(backup)?.is_none() {
+            return Ok(None);
         }
         let check_fresh = |db: &Connection| match log::latest(db)? == latest {
             true => Ok(()),
@@ -115,8 +119,15 @@ impl Campaign {
             story::replace(db, || story::TABLES.iter().try_for_each(|table| copy_rows(table, &backup.db, db)))?;
             return_characters(&backup.db, db)
         })?;
-        Ok(Restored::Over(kept))
+        Ok(kept)
     }
+}
+
+fn check(db: &Connection) -> Result<()> {
+    if !file::is_sound(db)? {
+        return Err(Fault::damaged());
+    }
+    State::load(db).map(drop)
 }
 
 /// Enough to tell two stories apart: the table, and the last entry.

@@ -110,7 +110,8 @@ fn belongs(path: &Path, ending: &str) -> Result<bool> {
         // Only an import takes an entry out of the log, and it leaves what it replaced.
         (WAL, Some((id, story))) => {
             let kept = together.query_row("SELECT story = ?2 FROM entry WHERE id = ?1", (id, story), |row| row.get(0));
-            kept.unwrap_or(false) || with_ending(path, ".replaced-1.json").exists()
+            let follows_on = kept.unwrap_or(false) || with_ending(path, ".replaced-1.json").exists();
+            follows_on && agrees_with_its_log(&together)?
         }
         // A journal leads back to the save before the one that was cut short.
         _ => match Save::last(&together) {
@@ -119,6 +120,14 @@ fn belongs(path: &Path, ending: &str) -> Result<bool> {
             Err(_) => alone.last_saves.len() <= 1,
         },
     })
+}
+
+/// What SQLite's own check misses when a file is given some of a later one's pages.
+fn agrees_with_its_log(db: &Connection) -> Result<bool> {
+    let agrees = "SELECT (SELECT coalesce(max(version), 0) FROM record) <= (SELECT coalesce(max(id), 0) FROM entry)
+        AND (SELECT count(*) FROM entry INDEXED BY entry_by_seat WHERE stands)
+            = (SELECT count(*) FROM entry NOT INDEXED WHERE stands)";
+    Ok(db.query_row(agrees, [], |row| row.get(0))?)
 }
 
 /// As byte 18 of SQLite's header says.

@@ -47,7 +47,7 @@ struct Size {
 
 /// Serves until the benchmark closes its input, however it ends.
 fn serve(path: &Path) {
-    let server = Server::start(path, || campaign::open(path), Options { port: Some(0), ..Options::default() }).unwrap();
+    let server = Server::start(campaign::open(path).unwrap(), Options { port: Some(0), ..Options::default() }).unwrap();
     println!("{}", server.port());
     std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }

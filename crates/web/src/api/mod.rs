@@ -8,7 +8,7 @@ use axum::{
     extract::{Path, Query, State},
     http::{
         Method,
-        header::{AUTHORIZATION, CONTENT_TYPE},
+        header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE},
     },
     routing::get,
 };
@@ -19,11 +19,7 @@ use spellwright_kit::{self as kit, Deed, Id, Preview, Refusal, Row, Sweep, refus
 use tower_http::cors::{Any, CorsLayer};
 
 use self::openapi::{Api, Operation};
-use crate::{
-    access::{Stranger, Visitor},
-    app::App,
-    problem::Answer,
-};
+use crate::{access::Visitor, app::App, problem::Answer};
 
 /// What one reply may hold.
 const MOST_ENTRIES: u32 = 1_000;
@@ -48,9 +44,13 @@ pub(crate) fn routes() -> Router<App> {
     api.add(post("/api/odds", "odds", "Exact odds under the campaign's house rules").body::<kit::Query>(), odds);
 
     let (router, document) = api.finish();
-    // Any site may call with a bearer token. Browsers never show a reply to a cookie under this policy.
+    router.route("/api/openapi.json", get(async move || Json(document)))
+}
+
+/// Any site may call with a bearer token. Browsers never show a reply to a cookie under this policy.
+pub(crate) fn cors() -> CorsLayer {
     let cors = CorsLayer::new().allow_origin(Any).allow_methods(Any).allow_headers([AUTHORIZATION, CONTENT_TYPE]);
-    router.route("/api/openapi.json", get(async move || Json(document))).layer(cors)
+    cors.expose_headers([RETRY_AFTER, WWW_AUTHENTICATE])
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -68,8 +68,8 @@ struct Joined {
     token: String,
 }
 
-async fn join(State(app): State<App>, _: Stranger, Json(joining): Json<Joining>) -> Answer<Json<Joined>> {
-    let (you, token) = app.write(move |campaign| campaign.join(&joining.invite, &joining.name)).await?;
+async fn join(State(app): State<App>, Json(joining): Json<Joining>) -> Answer<Json<Joined>> {
+    let (you, token) = app.tap(None, move |campaign| campaign.join(&joining.invite, &joining.name)).await?;
     Ok(Json(Joined { you, token }))
 }
 
@@ -86,12 +86,12 @@ async fn assign(
     Path(id): Path<Id>,
     Json(owner): Json<Owner>,
 ) -> Answer<Json<Owner>> {
-    app.write(move |campaign| campaign.assign(&visitor.actor, id, owner.seat)).await?;
+    app.tap(Some(visitor.actor.seat), move |campaign| campaign.assign(&visitor.actor, id, owner.seat)).await?;
     Ok(Json(owner))
 }
 
 async fn act(State(app): State<App>, visitor: Visitor, Json(request): Json<Request>) -> Answer<Json<Outcome>> {
-    app.write(move |campaign| campaign.act(&visitor.actor, &request)).await.map(Json)
+    app.tap(Some(visitor.actor.seat), move |campaign| campaign.act(&visitor.actor, &request)).await.map(Json)
 }
 
 async fn preview(State(app): State<App>, visitor: Visitor, Json(deed): Json<Deed>) -> Answer<Json<Preview>> {
@@ -99,7 +99,7 @@ async fn preview(State(app): State<App>, visitor: Visitor, Json(deed): Json<Deed
 }
 
 async fn undo(State(app): State<App>, visitor: Visitor, Json(undo): Json<Undo>) -> Answer<Json<Outcome>> {
-    app.write(move |campaign| campaign.undo(&visitor.actor, &undo)).await.map(Json)
+    app.tap(Some(visitor.actor.seat), move |campaign| campaign.undo(&visitor.actor, &undo)).await.map(Json)
 }
 
 async fn log(State(app): State<App>, visitor: Visitor, Query(page): Query<Page>) -> Answer<Json<Vec<Entry>>> {
@@ -116,7 +116,7 @@ struct Odds {
 
 async fn odds(State(app): State<App>, visitor: Visitor, Json(query): Json<kit::Query>) -> Answer<Json<Odds>> {
     let rules = app.snapshot(visitor.actor.role).view.scene.rules.clone();
-    let answer = app.odds(move |budget| {
+    let answer = app.odds(visitor.actor.seat, move |budget| {
         if Sweep::new(&rules, &query)?.row_count() > MOST_ROWS {
             return Err(Refusal::new(format!("that is past the API's limit of {MOST_ROWS} rows; ask for it in parts")));
         }

@@ -119,7 +119,7 @@ pub(super) async fn advice(
     if !is_casting(&snapshot.view, id)? {
         return Ok(Json::default());
     }
-    let work = app.previews.run(move |budget| -> Result<_> {
+    let work = app.previews.run(visitor.actor.seat, move |budget| -> Result<_> {
         let scene = &snapshot.view.scene;
         Ok(Outlook { forecast: scene.forecast(id, budget)?, advice: scene.advice(id, goal.as_deref(), budget)? })
     });

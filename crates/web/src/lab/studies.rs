@@ -67,7 +67,7 @@ async fn respond(app: App, visitor: Visitor, address: Address, tool: Tool) -> An
     let picked = address.picked(&rules)?;
     let study = address.study(&picked);
     let (asked, under) = (address.clone(), rules.clone());
-    let exhibit = app.odds(move |budget| answer(tool, &under, &asked, study?, budget)).await;
+    let exhibit = app.odds(visitor.actor.seat, move |budget| answer(tool, &under, &asked, study?, budget)).await;
     let exhibit = exhibit.map_err(|problem| problem.refusal);
     aside(move || {
         if let Some(format) = address.get("format").map(Format::named).transpose()? {

@@ -16,7 +16,7 @@ pub(super) async fn report(
     Query(address): Query<Address>,
 ) -> Answer<Response> {
     let snapshot = app.snapshot(visitor.actor.role);
-    app.odds(move |budget| {
+    app.odds(visitor.actor.seat, move |budget| {
         let rules = address.rules(&snapshot);
         let report = Report::new(&rules, address.picked(&rules)?.system, budget)?;
         if address.get("format").is_some() {
@@ -52,8 +52,8 @@ pub(super) async fn playtest(
     Query(address): Query<Address>,
 ) -> Answer<Markup> {
     visitor.actor.must_be_gm("see the playtest, which counts secret rolls")?;
-    let playtest = app.read(Playtest::of).await?;
-    app.odds(move |_| {
+    let playtest = app.read_at_length(visitor.actor.seat, Playtest::of).await?;
+    app.odds(visitor.actor.seat, move |_| {
         let exhibits = playtest.exhibits(&spellwright_systems::rules());
         let content = html! {
             article.summary.card {

@@ -14,7 +14,7 @@ use spellwright_kit::limits;
 
 use super::deeds::Reply;
 use crate::{
-    access::{Stranger, Visitor, remember},
+    access::{Visitor, remember},
     app::App,
     problem::{Answer, Problem},
 };
@@ -29,17 +29,12 @@ fn dead_link() -> Problem {
 }
 
 /// The GM's link, or a seat's.
-async fn enter(State(app): State<App>, _: Stranger, Path(token): Path<String>, headers: HeaderMap) -> Answer<Response> {
+async fn enter(State(app): State<App>, Path(token): Path<String>, headers: HeaderMap) -> Answer<Response> {
     let visitor = Visitor::holding(&app, &token).await?.ok_or_else(dead_link)?;
     Ok((remember(&app, &headers, &visitor.token), Redirect::to("/")).into_response())
 }
 
-async fn invited(
-    State(app): State<App>,
-    _: Stranger,
-    Path(invite): Path<String>,
-    headers: HeaderMap,
-) -> Answer<Response> {
+async fn invited(State(app): State<App>, Path(invite): Path<String>, headers: HeaderMap) -> Answer<Response> {
     // Scanning the code again must not cost someone their seat.
     if Visitor::sending(&app, &headers).await?.is_some() {
         return Ok(Redirect::to("/").into_response());
@@ -68,7 +63,6 @@ struct Joining {
 
 async fn join(
     State(app): State<App>,
-    _: Stranger,
     Path(invite): Path<String>,
     headers: HeaderMap,
     reply: Reply,
@@ -76,7 +70,7 @@ async fn join(
 ) -> Answer<Response> {
     let token = match Visitor::sending(&app, &headers).await? {
         Some(seated) => seated.token,
-        None => app.write(move |campaign| campaign.join(&invite, &name)).await?.1,
+        None => app.tap(None, move |campaign| campaign.join(&invite, &name)).await?.1,
     };
     Ok((remember(&app, &headers, &token), reply.go("/")).into_response())
 }

@@ -1,21 +1,22 @@
-//! Each screen's stream of changes.
+//! Keeping each screen current: by a stream of changes or, where a stream will not do, by its asking for each.
 //!
-//! A stream is pulled by its own connection and always skips to the latest snapshot, so a slow
-//! screen queues nothing and holds nobody up.
+//! A proxy may hold a stream back, and a browser has only six connections for all its windows. Either way a screen is
+//! pulled by its own connection and skips to the latest snapshot, so a slow one queues nothing and holds nobody up.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
-    Router,
+    Json, Router,
     extract::{Query, State},
     http::StatusCode,
-    response::{IntoResponse, Sse, sse::Event},
+    response::{IntoResponse, Response, Sse, sse::Event},
     routing::get,
 };
 use futures_util::{future::try_join_all, stream};
+use serde::{Deserialize, Serialize};
 use tokio::{
-    sync::{OwnedSemaphorePermit, watch},
-    time::{Instant, sleep_until},
+    sync::watch,
+    time::{Instant, sleep_until, timeout},
 };
 
 use super::{
@@ -24,16 +25,103 @@ use super::{
 };
 use crate::{
     access::Visitor,
-    app::{App, MOST_SCREENS},
-    problem::{Answer, Problem},
+    app::{App, fingerprint},
+    problem::Answer,
     snapshot::Snapshot,
+    turns::{Turn, Turns},
 };
 
 /// How often a screen is told that the line is good. `live.js` gives up after two are missed.
 const HEARTBEAT: Duration = Duration::from_secs(10);
+const MOST_LINES: usize = 2_000;
+/// Half of a browser's connections, which leaves the rest for taps and pages.
+const LINES_OF_A_BROWSER: usize = 3;
+/// How long odds are worked on for a screen that could not wait for them.
+const AFTERWARDS: Duration = Duration::from_secs(10);
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/events", get(events))
+    Router::new().route("/events", get(events)).route("/changes", get(changes))
+}
+
+/// The requests that are held open for screens, by seat and browser.
+pub(crate) struct Lines(Turns<(i64, u64)>);
+
+impl Default for Lines {
+    fn default() -> Lines {
+        Lines(Turns::new(MOST_LINES, LINES_OF_A_BROWSER))
+    }
+}
+
+impl Lines {
+    fn take(&self, visitor: &Visitor, asking: &Asking) -> Option<Turn> {
+        self.0.try_take((visitor.actor.seat, asking.browser.unwrap_or_else(rand::random)))
+    }
+}
+
+#[derive(Deserialize)]
+struct Asking {
+    /// A number that a browser's windows share.
+    browser: Option<u64>,
+    /// The version of the screen that is on show.
+    shown: Option<String>,
+}
+
+async fn events(
+    State(app): State<App>,
+    visitor: Visitor,
+    Query(screen): Query<Screen>,
+    Query(asking): Query<Asking>,
+) -> Answer<Response> {
+    let Some(line) = app.lines.take(&visitor, &asking) else { return Ok(StatusCode::NO_CONTENT.into_response()) };
+    // A beat follows the first patch at once. It is too small to fill a buffer, so its coming shows that there is none.
+    let watcher = Watcher::new(app, visitor, screen, Duration::ZERO)?;
+    let events = stream::unfold((watcher, line), async |(mut watcher, line)| {
+        let event = match watcher.next().await.ok()? {
+            Update::Patch(patch) => Event::default().data(patch),
+            Update::Beat => Event::default().event("beat").data("."),
+        };
+        Some((Ok::<_, Infallible>(event), (watcher, line)))
+    });
+    // The header asks a reverse proxy not to hold events back.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events)).into_response())
+}
+
+#[derive(Serialize)]
+struct Changes {
+    version: String,
+    /// The whole screen, unless that version is on show.
+    screen: Option<String>,
+    /// False if there was no line to wait on, so that the screen must pause before it asks again.
+    waited: bool,
+}
+
+/// Answers when the screen differs from the one on show, or at the next beat.
+async fn changes(
+    State(app): State<App>,
+    visitor: Visitor,
+    Query(screen): Query<Screen>,
+    Query(asking): Query<Asking>,
+) -> Answer<Json<Changes>> {
+    let line = app.lines.take(&visitor, &asking);
+    let mut watcher = Watcher::new(app, visitor, screen, HEARTBEAT)?;
+    loop {
+        let is_time = matches!(watcher.next().await?, Update::Beat);
+        let whole = section::whole(&watcher.shown).into_string();
+        let version = format!("{:x}", fingerprint(&whole));
+        let screen = (asking.shown.as_ref() != Some(&version)).then_some(whole);
+        if line.is_none() {
+            tokio::spawn(async move { timeout(AFTERWARDS, watcher.next()).await.is_ok() });
+            return Ok(Json(Changes { version, screen, waited: false }));
+        }
+        if screen.is_some() || is_time {
+            return Ok(Json(Changes { version, screen, waited: true }));
+        }
+    }
+}
+
+enum Update {
+    Patch(String),
+    Beat,
 }
 
 #[derive(PartialEq)]
@@ -52,39 +140,31 @@ struct Watcher {
     shown: Vec<Arc<Section>>,
     due: Due,
     next_beat: Instant,
-    _place: OwnedSemaphorePermit,
-}
-
-async fn events(State(app): State<App>, visitor: Visitor, Query(screen): Query<Screen>) -> Answer<impl IntoResponse> {
-    screen.check(&visitor.actor)?;
-    let full =
-        |_| Problem::new(StatusCode::TOO_MANY_REQUESTS, format!("the table is at its limit of {MOST_SCREENS} screens"));
-    let watcher = Watcher {
-        _place: app.screens.clone().try_acquire_owned().map_err(full)?,
-        snapshots: app.subscribe(visitor.actor.role),
-        revoked: app.revoked.subscribe(),
-        shown: Vec::new(),
-        due: Due::Quick,
-        next_beat: Instant::now() + HEARTBEAT,
-        app,
-        visitor,
-        screen,
-    };
-    let events =
-        stream::unfold(watcher, async |mut watcher| Some((Ok::<_, Infallible>(watcher.next().await?), watcher)));
-    // The header asks a reverse proxy not to hold events back.
-    Ok(([("x-accel-buffering", "no")], Sse::new(events)))
 }
 
 impl Watcher {
-    /// The next event, or `None` once this screen may no longer watch.
-    async fn next(&mut self) -> Option<Event> {
+    fn new(app: App, visitor: Visitor, screen: Screen, first_beat: Duration) -> Answer<Watcher> {
+        screen.check(&visitor.actor)?;
+        Ok(Watcher {
+            snapshots: app.subscribe(visitor.actor.role),
+            revoked: app.revoked.subscribe(),
+            shown: Vec::new(),
+            due: Due::Quick,
+            next_beat: Instant::now() + first_beat,
+            app,
+            visitor,
+            screen,
+        })
+    }
+
+    /// Fails once this screen may no longer watch.
+    async fn next(&mut self) -> Answer<Update> {
         loop {
             let (app, actor) = (&self.app, &self.visitor.actor);
             let sections = if self.due == Due::Quick {
                 let snapshot = self.snapshots.borrow_and_update().clone();
                 self.due = Due::Settled;
-                self.screen.quick(app, &snapshot, actor).await.ok()?
+                self.screen.quick(app, &snapshot, actor).await?
             } else {
                 let latest = self.snapshots.clone();
                 let settle = async {
@@ -95,14 +175,14 @@ impl Watcher {
                 tokio::select! {
                     biased;
                     _ = self.revoked.changed() => {
-                        Visitor::holding(app, &self.visitor.token).await.ok()??;
+                        self.visitor.must_still_be_welcome(app).await?;
                         continue;
                     }
                     () = sleep_until(self.next_beat) => {
                         // Another program may have taken the seat away.
-                        Visitor::holding(app, &self.visitor.token).await.ok()??;
+                        self.visitor.must_still_be_welcome(app).await?;
                         self.next_beat = Instant::now() + HEARTBEAT;
-                        return Some(Event::default().event("beat").data("."));
+                        return Ok(Update::Beat);
                     }
                     _ = self.snapshots.changed() => {
                         self.due = Due::Quick;
@@ -118,7 +198,7 @@ impl Watcher {
             let patch = section::patch(&sections, &self.shown);
             self.shown = sections;
             if let Some(patch) = patch {
-                return Some(Event::default().data(patch));
+                return Ok(Update::Patch(patch));
             }
         }
     }

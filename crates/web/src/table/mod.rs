@@ -17,7 +17,7 @@ mod sheet;
 
 use axum::Router;
 
-pub(crate) use self::panes::Drawn;
+pub(crate) use self::{live::Lines, panes::Drawn};
 use crate::{
     app::App,
     assets::{CSS, SCRIPT, asset},

@@ -152,6 +152,7 @@ impl Pane {
             Pane::Party => true,
             _ => return self.quick(app, snapshot).await,
         };
+        let character = if let Pane::Sheet { id, .. } = self { Some(*id) } else { None };
         let draw = async || {
             if can_wait {
                 tokio::time::sleep(LULL).await;
@@ -163,7 +164,7 @@ impl Pane {
                 }
                 pane.draw(&snapshot, &entries, budget)
             };
-            app.forecasts.run(afresh).await
+            app.forecasts.run(character, afresh).await
         };
         slot.settled.get_or_try_init(draw).await.cloned()
     }

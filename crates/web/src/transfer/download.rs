@@ -2,6 +2,7 @@
 
 use axum::{
     Router,
+    body::Body,
     extract::{Path, Query, State},
     http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE},
     response::{Html, IntoResponse, Response},
@@ -18,6 +19,7 @@ use spellwright_engine::Who;
 use spellwright_kit::Id;
 use spellwright_lab::{blank_book, spell_book};
 
+use super::stream;
 use crate::{
     access::Visitor,
     app::{App, aside},
@@ -57,20 +59,20 @@ impl Wanted {
     }
 }
 
-/// Any text can be the `stem`. What no file system takes is dropped, and the rest is sent as RFC 6266 says.
-fn attachment(
-    stem: &str,
-    (ending, kind): (&str, &str),
-    write: impl FnOnce(&mut Vec<u8>) -> Result<()>,
-) -> Result<Response> {
+fn attachment(stem: &str, kind: (&str, &str), write: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<Response> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
+    Ok(named(stem, kind, bytes.into()))
+}
+
+/// Any text can be the `stem`. What no file system takes is dropped, and the rest is sent as RFC 6266 says.
+fn named(stem: &str, (ending, kind): (&str, &str), body: Body) -> Response {
     let kept = stem.chars().filter(|c| c.is_alphanumeric() || " -_'’()".contains(*c)).take(LONGEST_STEM);
     let stem: String = kept.collect();
     let name = format!("{}.{ending}", if stem.trim().is_empty() { "spellwright" } else { stem.trim() });
     let (plain, full) = (name.replace(|c: char| !c.is_ascii(), "_"), utf8_percent_encode(&name, NON_ALPHANUMERIC));
     let disposition = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{full}");
-    Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)], bytes).into_response())
+    ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)], body).into_response()
 }
 
 fn dated(what: &str, viewer: Who) -> String {
@@ -83,13 +85,14 @@ fn dated(what: &str, viewer: Who) -> String {
 
 async fn campaign(State(app): State<App>, visitor: Visitor, Query(wanted): Query<Wanted>) -> Answer<Response> {
     let viewer = wanted.viewer(&visitor)?;
-    app.read(move |campaign| attachment(&dated("campaign", viewer), JSON, |out| campaign.export(viewer, out))).await
+    let body = stream::body(app, visitor.actor.seat, move |campaign, out| campaign.export(viewer, out)).await?;
+    Ok(named(&dated("campaign", viewer), JSON, body))
 }
 
 async fn log(State(app): State<App>, visitor: Visitor, Query(wanted): Query<Wanted>) -> Answer<Response> {
     let (viewer, zone) = (wanted.viewer(&visitor)?, TimeZone::system());
-    app.read(move |campaign| attachment(&dated("log", viewer), MARKDOWN, |out| campaign.export_log(viewer, &zone, out)))
-        .await
+    let body = stream::body(app, visitor.actor.seat, move |campaign, out| campaign.export_log(viewer, &zone, out));
+    Ok(named(&dated("log", viewer), MARKDOWN, body.await?))
 }
 
 async fn character(State(app): State<App>, visitor: Visitor, Path(id): Path<Id>) -> Answer<Response> {
@@ -128,7 +131,7 @@ fn book(page: String) -> Response {
 
 async fn print(State(app): State<App>, visitor: Visitor, Path(id): Path<Id>) -> Answer<Response> {
     let snapshot = app.snapshot(visitor.actor.role);
-    app.odds(move |budget| spell_book(&snapshot.view.scene, id, budget)).await.map(book)
+    app.books.run(visitor.actor.seat, move |budget| spell_book(&snapshot.view.scene, id, budget)).await.map(book)
 }
 
 async fn blank(State(app): State<App>, visitor: Visitor, Path(system): Path<String>) -> Answer<Response> {

@@ -1,7 +1,9 @@
 //! The pages under `/files`: printing, downloads, imports and the spell builder.
 
+mod backups;
 mod builder;
 mod download;
+mod stream;
 mod upload;
 
 use axum::{Router, extract::State, routing::get};
@@ -26,6 +28,7 @@ pub(crate) fn routes() -> Router<App> {
         .route("/files", get(index))
         .route("/assets/files.css", asset(CSS, include_str!("files.css")))
         .route("/assets/builder.js", asset(SCRIPT, include_str!("builder.js")))
+        .merge(backups::routes())
         .merge(download::routes())
         .merge(upload::routes())
         .merge(builder::routes())
@@ -43,7 +46,7 @@ async fn index(State(app): State<App>, visitor: Visitor) -> Answer<Markup> {
             h1 { "Files" }
             div.files {
                 div.stack { @if is_gm { (upload::form()) } (books(scene, is_gm)) }
-                div.stack { (campaign(is_gm)) (content(scene, is_gm)) }
+                div.stack { (campaign(is_gm)) @if is_gm { (backups::card(&app)) } (content(scene, is_gm)) }
             }
         };
         Ok::<_, Problem>(page("Files").render(&visitor, content))

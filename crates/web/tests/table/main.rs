@@ -2,6 +2,8 @@
 
 mod access;
 mod api;
+mod backups;
+mod crowds;
 mod play;
 mod secrets;
 
@@ -53,7 +55,7 @@ impl Table {
     fn start(folder: tempfile::TempDir, options: Options) -> Table {
         let options =
             Options { port: Some(0), lan_address: options.lan_address.or(Some([127, 0, 0, 1].into())), ..options };
-        Table { server: Server::start(&folder.path().join("campaign"), || open(&folder), options).unwrap(), folder }
+        Table { server: Server::start(open(&folder).unwrap(), options).unwrap(), folder }
     }
 
     /// Another connection to the file, as the terminal has.
