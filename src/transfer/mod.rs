@@ -23,7 +23,7 @@ use crate::{
 pub(crate) enum Command {
     /// Save the campaign, a character, the log, a spell list or a roll table to a file
     Export(export::Options),
-    /// Bring in an export, a spell or ritual list, or a Foundry or Datasworn roll table
+    /// Bring in an export, a spell or ritual list, or roll tables
     Import(import::Options),
     /// Add a spell or a ritual to the house rules, and see its odds
     Add(import::Entry),

@@ -45,7 +45,6 @@ test("a roll table can take the place of a system's own", async (t) => {
   await upload(gm, table, "frogs.json", JSON.stringify({ name: "Frogs", formula: "1d4", results: [{ text: "Croak.", range: [1, 3] }] }));
   await says(gm, "a gap at 4");
   await gm.getByLabel("Put it into").selectOption("wicche.consequences");
-  await button(gm, "See what that would change").click();
   await says(gm, "wicche.consequences becomes Frogs");
   await button(gm, "Import").click();
   await gm.getByRole("main").getByRole("link", { name: "Files" }).click();

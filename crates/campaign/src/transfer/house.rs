@@ -1,12 +1,16 @@
 //! Writing entries into the campaign's house rules, beside whatever the GM has written there.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use spellwright_kit::{Layer, Refusal, Rules, names, refuse, words};
 use toml_edit::{DocumentMut, Item, Key, Table, Value, ser::ValueSerializer};
 
-use super::plan::{Plan, Rewrite, Work};
+use super::{
+    first_few,
+    plan::{Plan, Rewrite, Work},
+};
 use crate::{Result, editions};
 
 /// A draft of the house rules.
@@ -21,6 +25,8 @@ pub(super) struct House {
     pub(super) notes: Vec<String>,
     /// Entries that someone wrote, and the draft replaces.
     overwritten: Vec<String>,
+    /// Entries that the draft replaces with something else of the same name: each name, and what to call it.
+    displaced: IndexMap<String, String>,
 }
 
 /// How each folded name is spelt.
@@ -32,8 +38,8 @@ struct Spellings {
 impl House {
     pub(super) fn open(built_in: &Rules, rules: Rules) -> Result<House> {
         let document = editions::saved_layer(&rules).edit(|document| Ok(std::mem::take(document)))?;
-        let (spellings, changes, notes, overwritten) = Default::default();
-        Ok(House { built_in: built_in.clone(), rules, document, spellings, changes, notes, overwritten })
+        let (spellings, changes, notes, overwritten, displaced) = Default::default();
+        Ok(House { built_in: built_in.clone(), rules, document, spellings, changes, notes, overwritten, displaced })
     }
 
     /// Makes `name` in `section` come to `wanted`, by writing how that differs from the built-in one.
@@ -67,6 +73,11 @@ impl House {
         Ok(())
     }
 
+    /// Asks for consent to lose an entry, even one that is as it was imported.
+    pub(super) fn displace(&mut self, name: &str, called: String) {
+        self.displaced.insert(names::fold(name), called);
+    }
+
     fn spellings(&mut self, section: &[&str]) -> Result<&Spellings> {
         let spelling = |key: &str| (names::fold(key), key.to_owned());
         Ok(match self.spellings.entry(section.iter().map(|key| (*key).into()).collect()) {
@@ -86,13 +97,22 @@ impl House {
         Ok(self.built_in.with([Layer { name: "the house rules with it".into(), text: self.document.to_string() }])?)
     }
 
+    /// `add` writes entries, and sums them up.
+    pub(super) fn plan_with(mut self, add: impl FnOnce(&mut House) -> Result<String>) -> Result<Plan> {
+        let summary = add(&mut self)?;
+        self.plan(summary)
+    }
+
     pub(super) fn plan(self, summary: String) -> Result<Plan> {
         if self.changes.is_empty() {
             return Ok(Plan::idle(summary, self.notes));
         }
         let work = Work::Rules(Rewrite::between(&self.rules, &self.drafted()?));
-        let overwrites = (!self.overwritten.is_empty())
-            .then(|| format!("your own house rules for {}", super::first_few(&self.overwritten)));
+        let own = self.overwritten.iter().map(|name| names::fold(name)).collect::<HashSet<_>>();
+        let displaced = self.displaced.into_iter().filter(|(name, _)| !own.contains(name)).map(|(_, called)| called);
+        let own = (!own.is_empty()).then(|| format!("your own house rules for {}", first_few(&self.overwritten)));
+        let lost: Vec<String> = own.into_iter().chain(displaced).collect();
+        let overwrites = (!lost.is_empty()).then(|| first_few(&lost));
         Ok(Plan { summary, changes: self.changes, notes: self.notes, overwrites, work })
     }
 }
@@ -153,6 +173,12 @@ pub(super) struct Tally {
     pub(super) new: usize,
     pub(super) changed: usize,
     pub(super) same: usize,
+}
+
+impl Tally {
+    pub(super) fn is_empty(&self) -> bool {
+        self.new + self.changed + self.same == 0
+    }
 }
 
 impl std::fmt::Display for Tally {

@@ -11,9 +11,9 @@ use super::{
     character::{self, Traveller},
     house::House,
     json::{self, Kind},
-    lists::{self, Grid},
     plan::Plan,
     restore::{self, Checked},
+    sheets::Sheets,
     tables::{self, Found},
 };
 use crate::{Actor, Campaign, Fault, Result};
@@ -34,11 +34,11 @@ enum Content {
     Campaign(Arc<Checked>),
     Character(Arc<Traveller>),
     Tables(Vec<Found>),
-    Lists(Vec<Grid>),
+    Sheets(Sheets),
 }
 
 /// What a file cannot say for itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     /// The list that a spreadsheet is, or the system's table that a roll table replaces.
     pub into: Option<String>,
@@ -73,25 +73,29 @@ impl Import {
 
     /// What [`Choices::into`] can be.
     pub fn places(&self, rules: &Rules) -> Vec<String> {
-        match self.content {
+        match &self.content {
             Content::Tables(_) => tables::replaceable(rules),
-            Content::Lists(_) => lists::lists(rules).iter().map(|list| list.key.into()).collect(),
+            Content::Sheets(sheets) => sheets.places(rules),
             _ => Vec::new(),
         }
     }
 
     /// What [`Choices::only`] can be.
-    pub fn parts(&self) -> Vec<&str> {
+    pub fn parts(&self) -> Vec<String> {
         match &self.content {
-            Content::Tables(found) => found.iter().map(|table| table.name.as_str()).collect(),
-            Content::Lists(grids) => grids.iter().map(|grid| grid.name.as_str()).collect(),
+            Content::Tables(found) => found.iter().map(|table| table.name.clone()).collect(),
+            Content::Sheets(sheets) => sheets.parts(&self.file),
             _ => Vec::new(),
         }
     }
 
     /// Whether it takes [`Choices::name`].
     pub fn can_be_renamed(&self) -> bool {
-        matches!(self.content, Content::Character(_) | Content::Tables(_))
+        match &self.content {
+            Content::Campaign(_) => false,
+            Content::Character(_) | Content::Tables(_) => true,
+            Content::Sheets(sheets) => sheets.has_tables(),
+        }
     }
 }
 
@@ -132,25 +136,32 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 
 fn content(bytes: &[u8], not_unicode: impl FnOnce(&[u8]) -> &'static Encoding) -> Result<Content> {
     match bytes {
-        [b'P', b'K', 3, 4, ..] => return Ok(Content::Lists(lists::read_workbook(bytes)?)),
+        [b'P', b'K', 3, 4, ..] => return Ok(Content::Sheets(Sheets::from_workbook(bytes)?)),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => refuse!("it is an old or locked Office file; save it as xlsx or CSV"),
         _ if bytes.starts_with(b"SQLite format") => {
             refuse!("it is a database, not an export; open a campaign file with --campaign, and `export` it")
         }
+        [b'%', b'P', b'D', b'F', ..] => {
+            refuse!("it is a PDF; copy the table out of it, and paste or save that as text")
+        }
+        _ if is_leveldb(bytes) => refuse!(
+            "it is one piece of a pack from Foundry 11 or later; use Export Data on a table in Foundry, \
+             or `fvtt package unpack` on the pack"
+        ),
         _ => {}
     }
     // JSON is Unicode, and guessing at a long export would take longer than importing it.
     let (text, _, mangled) = UTF_8.decode(bytes);
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start.starts_with('{') || start == "[{" {
-        let kind = json::kind(&text)?;
+        let kind = if json::is_one_a_line(&text) { None } else { json::kind(&text)? };
         if mangled {
             refuse!("it is not UTF-8 text, which JSON must be; save it as UTF-8");
         }
         return Ok(match kind {
             Some(Kind::Campaign) => Content::Campaign(restore::read(&text)?.into()),
             Some(Kind::Character) => Content::Character(character::read(&text)?.into()),
-            None => Content::Tables(tables::read(&json::parse(&text)?)?),
+            None => Content::Tables(tables::from_documents(&json::parse_each(&text)?)?),
         });
     }
     match if mangled { not_unicode(bytes).decode(bytes).0 } else { text } {
@@ -158,8 +169,22 @@ fn content(bytes: &[u8], not_unicode: impl FnOnce(&[u8]) -> &'static Encoding) -
         text if text.contains('\0') => {
             refuse!("it is not a kind of file that Spellwright reads; give an export, a spreadsheet or a roll table")
         }
-        text => Ok(Content::Lists(vec![lists::read_text(&text)?])),
+        text if is_house_rules(&text) => refuse!("it holds house rules, in TOML; load them with `rules save`"),
+        text => Ok(Content::Sheets(Sheets::from_text(&text)?)),
     }
+}
+
+/// A sorted table ends with LevelDB's mark, and a log holds Foundry's keys among bytes that are not text.
+fn is_leveldb(bytes: &[u8]) -> bool {
+    bytes.ends_with(&0xdb47_7524_8b80_fb57_u64.to_le_bytes())
+        || (bytes.contains(&0) && memchr::memmem::find(bytes, b"!tables!").is_some())
+}
+
+/// Its first line that is no comment opens or sets a system's rules.
+fn is_house_rules(text: &str) -> bool {
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let key = first.trim_start_matches('[').split(['.', ']']).next().unwrap_or_default();
+    (first.starts_with('[') || first.contains('=')) && spellwright_systems::rules().game(key).is_ok()
 }
 
 impl Campaign {
@@ -175,18 +200,19 @@ impl Campaign {
     }
 
     fn plan_content(&self, import: &Import, choices: &Choices) -> Result<Plan> {
-        if import.parts().is_empty() && (choices.into.is_some() || choices.only.is_some()) {
+        let is_export = matches!(import.content, Content::Campaign(_) | Content::Character(_));
+        if is_export && (choices.into.is_some() || choices.only.is_some()) {
             refuse!("an export comes in whole; leave out `into` and `only`");
         }
-        if !import.can_be_renamed() && choices.name.is_some() {
+        if matches!(import.content, Content::Campaign(_)) && choices.name.is_some() {
             refuse!("only a character or a roll table can come in under another name");
         }
         let (state, file) = (self.state()?, &import.file);
         let house = || House::open(&self.editions.built_in, self.editions.load(&self.db, state.edition)?);
         match &import.content {
             Content::Campaign(checked) => restore::plan(&*self.reading()?, file, checked.clone()),
-            Content::Tables(found) => tables::plan(house()?, file, found, choices),
-            Content::Lists(grids) => lists::plan(house()?, file, grids, choices),
+            Content::Tables(found) => house()?.plan_with(|house| tables::add(house, file, found, choices)),
+            Content::Sheets(sheets) => house()?.plan_with(|house| sheets.add(house, file, choices)),
             Content::Character(traveller) => {
                 let house = house()?;
                 let scene: Scene = state.scene(&self.db, &self.editions, Who::Gm, [0; 32])?;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, error::Category};
 use spellwright_kit::{Refusal, Result, refuse};
 
@@ -39,13 +39,25 @@ pub(super) fn kind(text: &str) -> Result<Option<Kind>> {
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|fault| {
-        let (line, why) = (fault.line(), fault.to_string().replace(char::is_control, " "));
-        Refusal::new(match fault.classify() {
-            Category::Eof => format!("it is cut short at line {line}; copy or export it again"),
-            Category::Data => format!("it does not hold what it should ({why}); mend that line, or export it again"),
-            _ => format!("it is not sound JSON ({why}); mend that line, or export it again"),
-        })
+    serde_json::from_str(text).map_err(unsound)
+}
+
+/// Whether its first line is a whole document and more follow, as in a compendium pack.
+pub(super) fn is_one_a_line(text: &str) -> bool {
+    text.trim().split_once('\n').is_some_and(|(first, _)| serde_json::from_str::<IgnoredAny>(first).is_ok())
+}
+
+/// Any number of documents, one after another.
+pub(super) fn parse_each(text: &str) -> Result<Vec<Value>> {
+    serde_json::Deserializer::from_str(text).into_iter().map(|document| document.map_err(unsound)).collect()
+}
+
+fn unsound(fault: serde_json::Error) -> Refusal {
+    let (line, why) = (fault.line(), fault.to_string().replace(char::is_control, " "));
+    Refusal::new(match fault.classify() {
+        Category::Eof => format!("it is cut short at line {line}; copy or export it again"),
+        Category::Data => format!("it does not hold what it should ({why}); mend that line, or export it again"),
+        _ => format!("it is not sound JSON ({why}); mend that line, or export it again"),
     })
 }
 

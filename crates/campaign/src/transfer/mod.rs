@@ -19,14 +19,17 @@ mod archive;
 mod character;
 mod checks;
 mod editions;
+mod grids;
 mod house;
 mod import;
 mod json;
 mod lists;
 mod luggage;
 mod markdown;
+mod markup;
 mod plan;
 mod restore;
+mod sheets;
 mod tables;
 
 use spellwright_kit::words;

@@ -80,7 +80,7 @@ fn builder(app: &App, visitor: &Visitor, which: &Which, answers: &Input, verdict
             }
         }
     };
-    Ok(page(&form.title).script("/assets/builder.js").render(visitor, content))
+    Ok(page(&form.title).script("/assets/forecast.js").render(visitor, content))
 }
 
 async fn show(State(app): State<App>, visitor: Visitor, Query(which): Query<Which>) -> Answer<Markup> {
@@ -118,7 +118,7 @@ async fn save(
         Ok(plan) => {
             let (applied, actor) = (plan.clone(), visitor.actor.clone());
             let outcome = app.write(move |campaign| campaign.import(&actor, &applied, replace)).await?;
-            return Ok((StatusCode::OK, done(&visitor, &plan, &outcome)));
+            return Ok((StatusCode::OK, done(&visitor, &plan.summary, &outcome)));
         }
     };
     Ok((StatusCode::UNPROCESSABLE_ENTITY, builder(&app, &visitor, &which, &answers, verdict)?))

@@ -5,6 +5,7 @@ mod builder;
 mod download;
 mod stream;
 mod upload;
+mod waiting;
 
 use axum::{Router, extract::State, routing::get};
 use maud::{Markup, html};
@@ -27,7 +28,7 @@ pub(crate) fn routes() -> Router<App> {
     Router::new()
         .route("/files", get(index))
         .route("/assets/files.css", asset(CSS, include_str!("files.css")))
-        .route("/assets/builder.js", asset(SCRIPT, include_str!("builder.js")))
+        .route("/assets/forecast.js", asset(SCRIPT, include_str!("forecast.js")))
         .merge(backups::routes())
         .merge(download::routes())
         .merge(upload::routes())
@@ -149,10 +150,10 @@ fn changes(plan: &Plan) -> Markup {
     }
 }
 
-fn done(visitor: &Visitor, plan: &Plan, outcome: &str) -> Markup {
+fn done(visitor: &Visitor, summary: &str, outcome: &str) -> Markup {
     let content = html! {
         section.card.stack.narrow {
-            h1 { (plan.summary) }
+            h1 { (summary) }
             p role="status" { (outcome) }
             div.row { a.button.primary href="/" { "Back to the table" } a.button href="/files" { "Files" } }
         }

@@ -1,69 +1,88 @@
-//! Importing: the GM sends a file, sees what it would change, and then agrees to exactly that.
+//! Importing: the GM sends a file, sees what it would change, and then agrees to that.
 
 use std::{
-    collections::VecDeque,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use axum::{
     Extension, Form, Router,
     extract::{DefaultBodyLimit, Multipart, Path, Query, State, multipart::MultipartError},
     http::StatusCode,
-    response::Redirect,
+    response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
 use maud::{Markup, html};
-use serde::Deserialize;
-use spellwright_campaign::transfer::{Choices, Import, Plan};
+use serde::{Deserialize, Serialize};
+use spellwright_campaign::{
+    Fault,
+    transfer::{Choices, Import, Plan},
+};
 use spellwright_engine::Who;
 use spellwright_kit::limits;
 
-use super::{changes, done, page};
+use super::{changes, done, page, waiting::Waiting};
 use crate::{
     access::Visitor,
     app::{App, aside, locked},
     problem::{Answer, Problem, sentence},
 };
 
-/// The last few files or plans, each under a number that is never guessed or used again.
-struct Waiting<T>(Mutex<VecDeque<(u64, Arc<T>)>>);
+const LIFETIME: Duration = Duration::from_secs(30 * 60);
 
-impl<T> Waiting<T> {
-    const MOST: usize = 4;
-
-    fn new() -> Extension<Arc<Waiting<T>>> {
-        Extension(Arc::new(Waiting(Mutex::default())))
-    }
-
-    fn keep(&self, item: T) -> u64 {
-        let (mut waiting, ticket) = (locked(&self.0), rand::random());
-        waiting.truncate(Self::MOST - 1);
-        waiting.push_front((ticket, Arc::new(item)));
-        ticket
-    }
-
-    fn get(&self, ticket: u64) -> Answer<Arc<T>> {
-        let found = locked(&self.0).iter().find(|(kept, _)| *kept == ticket).map(|(_, item)| item.clone());
-        found.ok_or_else(|| {
-            Problem::missing("that import is done already, or has lapsed; see the log, or send the file again")
-        })
-    }
-
-    fn forget(&self, ticket: u64) {
-        locked(&self.0).retain(|(kept, _)| *kept != ticket);
-    }
+#[derive(Clone)]
+enum Upload {
+    Read {
+        import: Arc<Import>,
+        shown: Option<Shown>,
+    },
+    /// The file is let go, and a second click or a reload is told the same again.
+    Done {
+        summary: String,
+        outcome: String,
+    },
 }
 
-type Files = Extension<Arc<Waiting<Import>>>;
-type Plans = Extension<Arc<Waiting<Plan>>>;
+/// The plan that was last put on screen.
+#[derive(Clone)]
+struct Shown {
+    number: u64,
+    choices: Choices,
+    plan: Arc<Plan>,
+}
+
+type Uploads = Extension<Arc<Waiting<Mutex<Upload>>>>;
+
+/// The preview's form.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Chosen {
+    into: String,
+    only: String,
+    name: String,
+    /// The number of the plan on screen.
+    #[serde(skip_serializing)]
+    plan: Option<u64>,
+    #[serde(skip_serializing)]
+    replace: bool,
+    /// Import was pressed, but what it would do had first to be shown.
+    again: bool,
+}
+
+impl Chosen {
+    fn choices(&self) -> Choices {
+        let given = |text: &String| (!text.trim().is_empty()).then(|| text.clone());
+        Choices { into: given(&self.into), only: given(&self.only), name: given(&self.name) }
+    }
+}
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
         // The limit depends on the kind of file, so `receive` applies it.
         .route("/files/import", post(receive).layer(DefaultBodyLimit::disable()))
-        .route("/files/import/{file}", get(preview).post(apply))
-        .layer(Waiting::<Import>::new())
-        .layer(Waiting::<Plan>::new())
+        .route("/files/import/{ticket}", get(preview).post(apply))
+        .route("/files/import/{ticket}/forecast", post(forecast))
+        .layer(Extension(Waiting::<Mutex<Upload>>::new(LIFETIME)))
 }
 
 pub(super) fn form() -> Markup {
@@ -73,122 +92,186 @@ pub(super) fn form() -> Markup {
             div.field {
                 label for="file" { "File" }
                 small #kinds {
-                    "A campaign or a character from Spellwright; spells or rituals as CSV, TSV, xlsx or ods; "
-                    "or a Foundry or Datasworn roll table."
+                    "A campaign or a character from Spellwright; spells, rituals or roll tables as a spreadsheet or "
+                    "Markdown; or roll tables from Foundry or Datasworn."
                 }
-                input #file type="file" name="file" required aria-describedby="kinds";
+                input #file type="file" name="file" aria-describedby="kinds";
+            }
+            div.field {
+                label for="pasted" { "Or paste a table or a list" }
+                textarea #pasted name="pasted" rows="3" placeholder="1-2 Smoke fills the room.\n3-4 A bell rings." {}
             }
             button.primary { "See what it would change" }
         }
     }
 }
 
-async fn receive(visitor: Visitor, Extension(files): Files, mut sent: Multipart) -> Answer<Redirect> {
+async fn receive(visitor: Visitor, Extension(uploads): Uploads, mut sent: Multipart) -> Answer<Redirect> {
     visitor.actor.must_be_gm("import")?;
     let broken = |error: MultipartError| Problem::new(error.status(), "the file did not arrive whole; send it again");
-    let none = || Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "no file was sent; choose one");
-    let mut field = sent.next_field().await.map_err(broken)?.ok_or_else(none)?;
-    let (name, mut bytes) = (field.file_name().unwrap_or("the file").to_owned(), Vec::new());
-    // What is past the limit is read and dropped, since a browser shows no answer until it has sent it all.
-    while let Some(chunk) = field.chunk().await.map_err(broken)? {
-        if bytes.len() <= limits::IMPORTED_FILE || bytes.len() <= Import::limit(&bytes) {
-            bytes.extend_from_slice(&chunk);
+    let refused = |why: &str| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why);
+    let mut given = None;
+    while let Some(mut field) = sent.next_field().await.map_err(broken)? {
+        let file = field.file_name().filter(|name| !name.is_empty()).map(str::to_owned);
+        let mut bytes = Vec::new();
+        // What is past the limit is read and dropped, since a browser shows no answer until it has sent it all.
+        while let Some(chunk) = field.chunk().await.map_err(broken)? {
+            if bytes.len() <= limits::IMPORTED_FILE || bytes.len() <= Import::limit(&bytes) {
+                bytes.extend_from_slice(&chunk);
+            }
+        }
+        let name = file.or_else(|| (!bytes.trim_ascii().is_empty()).then(|| "pasted text".into()));
+        if name.is_some_and(|name| given.replace((name, bytes)).is_some()) {
+            return Err(refused("both a file and pasted text were sent; go back, and clear one of them"));
         }
     }
-    let import = aside(move || Import::read(&name, bytes.as_slice())).await?;
-    Ok(Redirect::to(&format!("/files/import/{}", files.keep(import))))
+    let (name, bytes) = given.ok_or_else(|| refused("nothing was sent; choose a file, or paste some text"))?;
+    let import = aside(move || Import::read(&name, bytes.as_slice())).await?.into();
+    let ticket = uploads.keep(Mutex::new(Upload::Read { import, shown: None }));
+    Ok(Redirect::to(&format!("/files/import/{ticket}")))
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Chosen {
-    into: String,
-    only: String,
-    name: String,
+fn find(visitor: &Visitor, uploads: &Uploads, ticket: u64) -> Answer<Arc<Mutex<Upload>>> {
+    visitor.actor.must_be_gm("import")?;
+    let lapsed = || Problem::missing("that upload has lapsed; see the log for whether it came in, or send it again");
+    uploads.get(ticket).ok_or_else(lapsed)
+}
+
+async fn plan(app: &App, visitor: &Visitor, import: Arc<Import>, choices: Choices) -> Answer<Arc<Plan>> {
+    let actor = visitor.actor.clone();
+    app.read(move |campaign| campaign.plan(&actor, &import, &choices).map(Arc::new)).await
+}
+
+/// What these choices would change, or why they cannot be made.
+async fn verdict(app: &App, visitor: &Visitor, upload: &Mutex<Upload>, choices: Choices) -> (StatusCode, Markup) {
+    let Upload::Read { import, .. } = locked(upload).clone() else {
+        return (StatusCode::OK, html! { p { "This has been imported already." } });
+    };
+    match plan(app, visitor, import, choices.clone()).await {
+        Err(Problem { status, refusal }) => {
+            (status, html! { p.problem.lines role="alert" { (sentence(&refusal.message)) } })
+        }
+        Ok(plan) => {
+            let number: u64 = rand::random();
+            let markup = html! {
+                (changes(&plan))
+                @if plan.is_idle() { p { "There is nothing to change." } }
+                input type="hidden" name="plan" value=(number);
+            };
+            if let Upload::Read { shown, .. } = &mut *locked(upload) {
+                *shown = Some(Shown { number, choices, plan });
+            }
+            (StatusCode::OK, markup)
+        }
+    }
 }
 
 async fn preview(
     State(app): State<App>,
     visitor: Visitor,
-    (Extension(files), Extension(plans)): (Files, Plans),
-    Path(file): Path<u64>,
+    uploads: Uploads,
+    Path(ticket): Path<u64>,
     Query(chosen): Query<Chosen>,
 ) -> Answer<(StatusCode, Markup)> {
-    visitor.actor.must_be_gm("import")?;
-    let (import, actor) = (files.get(file)?, visitor.actor.clone());
-    let options = options(&import, &import.places(&app.snapshot(Who::Gm).view.scene.rules), &chosen);
-    let given = |text: String| Some(text).filter(|text| !text.trim().is_empty());
-    let choices = Choices { into: given(chosen.into), only: given(chosen.only), name: given(chosen.name) };
-    let (status, verdict) = match app.read(move |campaign| campaign.plan(&actor, &import, &choices)).await {
-        Err(Problem { status, refusal }) => {
-            (status, html! { p.problem.lines role="alert" { (sentence(&refusal.message)) } })
-        }
-        Ok(plan) if plan.is_idle() => (StatusCode::OK, html! { (changes(&plan)) p { "There is nothing to change." } }),
-        Ok(plan) => (
-            StatusCode::OK,
-            html! {
-                (changes(&plan))
-                button.primary name="plan" value=(plans.keep(plan)) { "Import" }
-            },
-        ),
+    let upload = find(&visitor, &uploads, ticket)?;
+    let import = match locked(&upload).clone() {
+        Upload::Done { summary, outcome } => return Ok((StatusCode::OK, done(&visitor, &summary, &outcome))),
+        Upload::Read { import, .. } => import,
     };
+    let (status, verdict) = verdict(&app, &visitor, &upload, chosen.choices()).await;
+    let is_again = chosen.again;
+    let rules = app.snapshot(Who::Gm).view.scene.rules.clone();
+    let options = aside(move || Answer::Ok(options(&import, &import.places(&rules), &chosen))).await?;
+    let address = format!("/files/import/{ticket}");
     let content = html! {
         div.stack.narrow {
             h1 { "Before you import" }
-            form.card.stack method="post" { (verdict) a.button.quiet href="/files" { "Back to Files" } }
-            (options)
+            form.card.stack method="post" action=(address) data-forecast={ (address) "/forecast" } autocomplete="off" {
+                @if is_again { p.notice role="status" { "Nothing was imported yet. This is how it stands now." } }
+                div #forecast .stack aria-live="polite" { (verdict) }
+                (options)
+                div.row { button.primary { "Import" } a.button.quiet href="/files" { "Back to Files" } }
+            }
         }
     };
-    Ok((status, page("Import").render(&visitor, content)))
+    Ok((status, page("Import").script("/assets/forecast.js").render(&visitor, content)))
 }
 
 fn options(import: &Import, places: &[String], chosen: &Chosen) -> Markup {
-    let (places, parts): (Vec<&str>, _) = (places.iter().map(String::as_str).collect(), import.parts());
-    let select = |name: &str, label: &str, usual: &str, values: &[&str], picked: &str| {
+    let parts = import.parts();
+    let select = |name: &str, label: &str, usual: &str, values: &[String], picked: &str| {
         html! {
             div.field {
                 label for=(name) { (label) }
                 select id=(name) name=(name) {
                     option value="" { (usual) }
-                    @for value in values { option value=(value) selected[*value == picked] { (value) } }
+                    @for value in values { option value=(value) selected[value == picked] { (value) } }
                 }
             }
         }
     };
     html! {
-        @if !places.is_empty() || import.can_be_renamed() {
-            form.card.stack {
-                h2 { "Bring it in another way" }
-                @if parts.len() > 1 { (select("only", "Take only", "All of it", &parts, &chosen.only)) }
-                @if !places.is_empty() { (select("into", "Put it into", "Its usual place", &places, &chosen.into)) }
-                @if import.can_be_renamed() {
-                    div.field { label for="name" { "Under another name" } input #name name="name" value=(chosen.name); }
-                }
-                button { "See what that would change" }
-            }
+        @if parts.len() > 1 { (select("only", "Take only", "All of it", &parts, &chosen.only)) }
+        @if !places.is_empty() { (select("into", "Put it into", "Its usual place", places, &chosen.into)) }
+        @if import.can_be_renamed() {
+            div.field { label for="name" { "Under another name" } input #name name="name" value=(chosen.name); }
         }
     }
 }
 
-#[derive(Deserialize)]
-struct Agreed {
-    plan: u64,
-    #[serde(default)]
-    replace: bool,
+async fn forecast(
+    State(app): State<App>,
+    visitor: Visitor,
+    uploads: Uploads,
+    Path(ticket): Path<u64>,
+    Form(chosen): Form<Chosen>,
+) -> Answer<Markup> {
+    let upload = find(&visitor, &uploads, ticket)?;
+    Ok(verdict(&app, &visitor, &upload, chosen.choices()).await.1)
 }
 
+/// Does what the form says, even if the preview had not caught up with it. What cannot be done is shown afresh.
 async fn apply(
     State(app): State<App>,
     visitor: Visitor,
-    (Extension(files), Extension(plans)): (Files, Plans),
-    Path(file): Path<u64>,
-    Form(agreed): Form<Agreed>,
-) -> Answer<Markup> {
-    visitor.actor.must_be_gm("import")?;
-    let (plan, actor) = (plans.get(agreed.plan)?, visitor.actor.clone());
-    let applied = plan.clone();
-    let outcome = app.write(move |campaign| campaign.import(&actor, &applied, agreed.replace)).await?;
-    files.forget(file);
-    plans.forget(agreed.plan);
-    Ok(done(&visitor, &plan, &outcome))
+    uploads: Uploads,
+    Path(ticket): Path<u64>,
+    Form(chosen): Form<Chosen>,
+) -> Answer<Response> {
+    let upload = find(&visitor, &uploads, ticket)?;
+    if let Some(plan) = agreed(&app, &visitor, &upload, &chosen).await {
+        carry_out(&app, &visitor, upload.clone(), plan).await?;
+    }
+    if let Upload::Done { summary, outcome } = &*locked(&upload) {
+        return Ok(done(&visitor, summary, outcome).into_response());
+    }
+    let again = serde_urlencoded::to_string(Chosen { again: true, ..chosen }).map_err(|_| Problem::bug())?;
+    Ok(Redirect::to(&format!("/files/import/{ticket}?{again}")).into_response())
+}
+
+/// Consent to an overwrite counts only for the plan that was on screen.
+async fn agreed(app: &App, visitor: &Visitor, upload: &Mutex<Upload>, chosen: &Chosen) -> Option<Arc<Plan>> {
+    let Upload::Read { import, shown } = locked(upload).clone() else { return None };
+    let choices = chosen.choices();
+    let (plan, consents) = match shown.filter(|shown| Some(shown.number) == chosen.plan && shown.choices == choices) {
+        Some(shown) => (shown.plan, chosen.replace),
+        None => (plan(app, visitor, import, choices).await.ok()?, false),
+    };
+    (consents || plan.overwrites.is_none()).then_some(plan)
+}
+
+/// Unless the campaign has moved on. Writers take turns and are never cancelled, so a second click finds it done.
+async fn carry_out(app: &App, visitor: &Visitor, upload: Arc<Mutex<Upload>>, plan: Arc<Plan>) -> Answer<()> {
+    let actor = visitor.actor.clone();
+    app.write(move |campaign| {
+        if matches!(*locked(&upload), Upload::Done { .. }) {
+            return Ok(());
+        }
+        match campaign.import(&actor, &plan, true) {
+            Err(Fault::Stale(_)) => {}
+            outcome => *locked(&upload) = Upload::Done { summary: plan.summary.clone(), outcome: outcome? },
+        }
+        Ok(())
+    })
+    .await
 }

@@ -1,13 +1,14 @@
 //! Finding the row of headings, and which list they belong to.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
-use spellwright_kit::{Kind, List, Result, names, refuse, words};
+use spellwright_kit::{Column, Field, Kind, List, Result, RollTable, Rolls, names, refuse, words};
 
-use super::grid::{Grid, Row};
+use crate::transfer::grids::{Grid, Row, SEARCHED};
 
-/// The headings are among this many rows at the top.
-const SEARCHED: usize = 50;
 pub(super) const NAME: &str = "name";
 /// Written for people to read, and passed over on the way back in.
 pub(super) const ASIDES: [&str; 2] = ["Source", "In short"];
@@ -35,17 +36,64 @@ fn meanings(list: &List) -> HashMap<String, &str> {
     others.chain(for_name).collect()
 }
 
-/// The line near the top that names the most columns of any list.
-pub(super) fn likely_line(text: &str) -> &str {
-    let lists = super::lists(&spellwright_systems::rules());
-    let known: HashSet<String> = lists.iter().flat_map(|list| meanings(list).into_keys()).collect();
-    let named = |line: &&str| {
+fn is_figure(field: &Field) -> bool {
+    matches!(field.kind, Kind::Number { .. })
+}
+
+/// The first number that an entry has: ``a spell's `Spell Total` ``.
+pub(super) fn figure(list: &List) -> Option<String> {
+    let field = list.columns.iter().map(Column::field).find(|field| is_figure(field))?;
+    Some(format!("a {}'s `{}`", list.one, field.label))
+}
+
+/// What any list's columns can be called, for telling what a file is before there is a campaign.
+#[derive(Default)]
+pub(in crate::transfer) struct Headings {
+    all: HashSet<String>,
+    of_names: HashSet<String>,
+    of_figures: HashSet<String>,
+}
+
+impl Headings {
+    pub(in crate::transfer) fn built_in() -> &'static Headings {
+        static BUILT_IN: LazyLock<Headings> = LazyLock::new(|| {
+            let mut headings = Headings::default();
+            for list in super::lists(&spellwright_systems::rules()) {
+                for (heading, field) in meanings(&list) {
+                    headings.of_names.extend((field == NAME).then(|| heading.clone()));
+                    headings.of_figures.extend(list.field(field).is_some_and(is_figure).then(|| heading.clone()));
+                    headings.all.insert(heading);
+                }
+            }
+            headings
+        });
+        &BUILT_IN
+    }
+
+    /// How many columns a line names, whatever separates them; 0 unless one is the name.
+    pub(in crate::transfer) fn named_in(&self, line: &str) -> usize {
         let cells = line.split(|c: char| c.is_ascii_punctuation() || c == '\t');
-        cells.map(plain).filter(|cell| known.contains(cell)).collect::<HashSet<_>>().len()
-    };
-    let lines = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphabetic));
-    let lines: Vec<&str> = lines.take(SEARCHED).filter(|line| line.len() < 10_000).collect();
-    lines.into_iter().rev().max_by_key(named).unwrap_or_default()
+        let named: HashSet<String> = cells.map(plain).filter(|cell| self.all.contains(cell)).collect();
+        if named.is_disjoint(&self.of_names) { 0 } else { named.len() }
+    }
+
+    fn rows_with_name<'a>(&self, grid: &'a Grid) -> impl Iterator<Item = &'a Row> {
+        grid.rows.iter().take(SEARCHED).filter(|row| row.texts().any(|cell| self.of_names.contains(&plain(cell))))
+    }
+
+    pub(super) fn row_with_name<'a>(&self, grid: &'a Grid) -> Option<&'a Row> {
+        self.rows_with_name(grid).min_by_key(|row| row.cells.len() == 1)
+    }
+
+    pub(in crate::transfer) fn give_names(&self, grid: &Grid) -> bool {
+        self.row_with_name(grid).is_some_and(|row| row.texts().all(|cell| Rolls::read(cell).is_none()))
+    }
+
+    /// Whether it has names and numbers such as a Total, and so is a list whatever else it has.
+    pub(in crate::transfer) fn give_figures(&self, grid: &Grid) -> bool {
+        let is_figure = |cell: &str| self.of_figures.contains(&plain(cell)) && !RollTable::is_headed_by(&[cell]);
+        self.rows_with_name(grid).any(|row| row.texts().any(is_figure))
+    }
 }
 
 pub(super) struct Header<'a> {
@@ -83,6 +131,17 @@ impl<'a> Header<'a> {
         if named.contains(NAME) && named.len() > 1 { self.fields.values().flatten().count() } else { 0 }
     }
 
+    /// The label of a column that a new entry needs, and it does not have.
+    pub(super) fn lacking(&self) -> Option<&str> {
+        let has = |field: &Field| self.fields.values().flatten().any(|name| *name == field.name);
+        self.list
+            .columns
+            .iter()
+            .map(Column::field)
+            .find(|it| it.required && is_figure(it) && !has(it))
+            .map(|it| it.label.as_str())
+    }
+
     /// `None` if no row reads as headings, or they plainly belong to another list than `wanted`.
     pub(super) fn find(grid: &Grid, lists: &'a [List], wanted: Option<&str>) -> Result<Option<Header<'a>>> {
         let best = |list: &'a List| {
@@ -97,7 +156,12 @@ impl<'a> Header<'a> {
         });
         if found.len() > 1 {
             let kinds: Vec<&str> = found.iter().map(|header| header.list.key).collect();
-            refuse!("its columns could be those of {}; say which with `into`", words::either(&kinds));
+            let figures: Vec<String> = found.iter().filter_map(|header| figure(header.list)).collect();
+            refuse!(
+                "none of its columns gives {}, so they could be those of {}; add one, or say which with `into`",
+                words::either(&figures),
+                words::either(&kinds)
+            );
         }
         found.pop().map(Header::without_twins).transpose()
     }

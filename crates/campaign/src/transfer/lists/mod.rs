@@ -1,10 +1,8 @@
 //! Spell and ritual lists: spreadsheets into the house rules, and back out as CSV.
 
 mod design;
-mod grid;
 mod header;
 mod rows;
-mod workbook;
 
 use std::{collections::HashMap, io::Write};
 
@@ -12,15 +10,12 @@ use indexmap::IndexMap;
 use spellwright_kit::{Input, List, Refusal, Rules, Source, names, refuse, words};
 use toml::{Table, Value};
 
+pub(super) use self::header::Headings;
 use self::header::{ASIDES, Header, NAME};
-pub(super) use self::{
-    grid::{Grid, read_text},
-    workbook::read_workbook,
-};
 use super::{
-    Choices, checks,
+    checks,
+    grids::{self, Grid},
     house::{House, Tally},
-    plan::Plan,
     unwritten,
 };
 use crate::Result;
@@ -62,7 +57,7 @@ pub fn export_list(rules: &Rules, list: &List, template: bool, out: &mut dyn Wri
         let source: Source = entry.get("source").and_then(|it| it.clone().try_into().ok()).unwrap_or_default();
         let about = [source.to_string(), list.describe(entry)?].into_iter().take(asides);
         let row = [name.clone()].into_iter().chain(list.cells(entry).into_values()).chain(about);
-        csv.write_record(row.map(|cell| grid::guarded(&cell).into_owned())).map_err(unwritten)?;
+        csv.write_record(row.map(|cell| grids::guarded(&cell).into_owned())).map_err(unwritten)?;
     }
     csv.flush().map_err(unwritten)
 }
@@ -152,34 +147,35 @@ fn differences(list: &List, old: &Table, new: &Table) -> String {
     parts.collect::<Vec<_>>().join("; ")
 }
 
-pub(super) fn plan(mut house: House, file: &str, grids: &[Grid], choices: &Choices) -> Result<Plan> {
-    let grids: Vec<&Grid> = match &choices.only {
-        Some(only) => vec![names::find("worksheet", only, grids.iter().map(|grid| (grid.name.as_str(), grid)))?],
-        None => grids.iter().filter(|grid| !grid.rows.is_empty()).collect(),
-    };
+/// Adds the entries to the draft, and sums them up.
+pub(super) fn add(house: &mut House, file: &str, grids: &[&Grid], into: Option<&str>) -> Result<String> {
     let (rules, lists) = (house.rules.clone(), lists(&house.rules));
-    let wanted = choices.into.as_deref().map(|into| find_list(&rules, into)).transpose()?.map(|list| list.key);
+    let wanted = into.map(|into| find_list(&rules, into)).transpose()?.map(|list| list.key);
     let mut intakes: Vec<Intake<'_>> = lists.iter().map(|list| Intake::new(&rules, list, true)).collect();
     let (mut faults, mut any_header) = (Vec::new(), false);
-    for grid in &grids {
+    for grid in grids {
         let Some(header) = Header::find(grid, &lists, wanted)? else {
-            house
-                .notes
-                .push(format!("The worksheet `{}` is not such a list, so it is left out.", words::excerpt(&grid.name)));
+            house.notes.push(format!("`{}` is not such a list, so it is left out.", words::excerpt(&grid.name)));
             continue;
         };
         any_header = true;
-        let (records, sections) = rows::records(grid, &header, grids.len() > 1);
+        let rows::Records { records, sections, with_secrets } = rows::records(grid, &header, grids.len() > 1);
         let skipped = [
             ("Columns that are left out", &header.ignored),
             ("Read as headings or sums, and not as entries", &sections),
+            ("Secret text is left out, since players can read house rules", &with_secrets),
         ];
         let skipped = skipped.into_iter().filter(|(_, which)| !which.is_empty());
         house.notes.extend(skipped.map(|(what, which)| format!("{what}: {}.", super::first_few(which))));
         let intake = intakes.iter_mut().find(|it| it.list.key == header.list.key).expect("it is one of the lists");
         for rows::Record { place, cells } in records {
             let name = cells.as_ref().map(|cells| format!(" ({})", words::excerpt(&cells[NAME]))).unwrap_or_default();
-            if let Err(why) = cells.map_err(Into::into).and_then(|cells| intake.take(&mut house, &place, cells)) {
+            let is_new = cells.as_ref().is_ok_and(|it| !intake.known.contains_key(&names::fold(&it[NAME])));
+            if let Some(lacking) = header.lacking().filter(|_| is_new) {
+                let one = header.list.one;
+                refuse!("it has no `{lacking}` column, which the new {one} in {place}{name} needs; add or rename one");
+            }
+            if let Err(why) = cells.map_err(Into::into).and_then(|cells| intake.take(house, &place, cells)) {
                 faults.push(format!("\n  {place}{name}: {why}"));
             }
             if faults.len() == MOST_FAULTS {
@@ -199,23 +195,34 @@ pub(super) fn plan(mut house: House, file: &str, grids: &[Grid], choices: &Choic
             Some((wanted, other)) => {
                 refuse!("its columns are those of {}, and not of {wanted}; leave out `into`", other.list.key)
             }
-            None => return Err(no_list(&lists).into()),
+            None => return Err(no_list(grids, &lists).into()),
         }
     }
     house.notes.extend(intakes.iter().filter_map(Intake::ungrouped_note));
     house.notes.extend(intakes.iter().flat_map(Intake::unfollowed_notes));
     let summary = |it: &Intake<'_>| format!("{} from {file}: {}.", words::capital(it.list.key), it.tally);
-    house.plan(intakes.iter().map(summary).collect::<Vec<_>>().join(" "))
+    Ok(intakes.iter().map(summary).collect::<Vec<_>>().join(" "))
 }
 
-fn no_list(lists: &[List]) -> Refusal {
+fn no_list(grids: &[&Grid], lists: &[List]) -> Refusal {
     let example = |list: &List| {
         let labels: Vec<&str> = list.columns.iter().take(3).map(|column| column.field().label.as_str()).collect();
         format!("for {}, `Name, {}`", list.key, labels.join(", "))
     };
-    Refusal::new(format!(
-        "it does not begin with `{{`, as an export or a roll table does, and no row near its top heads a list ({}); start from a template. \
-         House rules in TOML are loaded with `rules save`",
-        lists.iter().map(example).collect::<Vec<_>>().join("; ")
-    ))
+    let examples = lists.iter().map(example).collect::<Vec<_>>().join("; ");
+    let headings = Headings::built_in();
+    Refusal::new(match grids.iter().find_map(|grid| headings.row_with_name(grid)) {
+        Some(row) => {
+            let given: Vec<String> = row.texts().map(|heading| format!("`{}`", words::excerpt(heading))).collect();
+            format!(
+                "its headings are {}, and none gives {}; add or rename a column ({examples})",
+                super::first_few(&given),
+                words::either(&lists.iter().filter_map(header::figure).collect::<Vec<_>>())
+            )
+        }
+        None => format!(
+            "no row near its top heads a list ({examples}), and its rows are not numbered as a roll table's are; \
+             start from a template"
+        ),
+    })
 }

@@ -2,10 +2,20 @@
 
 use spellwright_kit::{Column, Input, Kind, Refusal, Result, limits, names, refuse, words};
 
-use super::{
-    grid::{Grid, Row},
-    header::{Header, NAME},
+use super::header::{Header, NAME};
+use crate::transfer::{
+    grids::{Grid, Row},
+    markup,
 };
+
+#[derive(Default)]
+pub(super) struct Records {
+    pub(super) records: Vec<Record>,
+    /// The rows that were taken for headings or sums.
+    pub(super) sections: Vec<String>,
+    /// The rows whose secret text was left out.
+    pub(super) with_secrets: Vec<String>,
+}
 
 /// A row that means to be an entry.
 pub(super) struct Record {
@@ -25,12 +35,12 @@ enum Role<'a> {
     Unclear(&'a str),
 }
 
-/// Also gives the rows that were taken for headings or sums.
-pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) -> (Vec<Record>, Vec<String>) {
+pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) -> Records {
     let sheet = if name_the_sheet { format!(" of {}", words::excerpt(&grid.name)) } else { String::new() };
-    let (mut records, mut skipped) = (Vec::new(), Vec::new());
+    let Records { mut records, mut sections, mut with_secrets } = Records::default();
     let under = grid.rows[header.at + 1..].iter().filter(|row| row.cells != grid.rows[header.at].cells);
-    let mut rows: Vec<(&Row, Role<'_>)> = under.map(|row| (row, role(row, header))).collect();
+    let mut rows: Vec<(&Row, Role<'_>)> =
+        under.filter(|row| !is_filler(row, header)).map(|row| (row, role(row, header))).collect();
     find_bare_headings(&mut rows);
     let above = header.at.checked_sub(1).and_then(|at| grid.rows[at].cells[0].1.as_deref().ok());
     let (title, of_the_sheet) = (above.and_then(|title| header.list.section(title)), header.list.section(&grid.name));
@@ -42,7 +52,7 @@ pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) ->
     for (row, role) in rows {
         let place = format!("row {}{sheet}", row.number);
         if let Role::Sum(text) | Role::Heading(text, _) = role {
-            skipped.push(format!("{place} (`{}`)", words::excerpt(text)));
+            sections.push(format!("{place} (`{}`)", words::excerpt(text)));
         }
         match role {
             Role::Sum(_) => {}
@@ -62,7 +72,9 @@ pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) ->
                 records.push(Record { place, cells: Err(Refusal::new(why)) });
             }
             Role::Entry => {
-                let cells = cells(row, header, section.as_ref());
+                let mut had_secret = false;
+                let cells = cells(row, header, section.as_ref(), &mut had_secret);
+                with_secrets.extend(had_secret.then(|| place.clone()));
                 let lacks = |field: &String| cells.as_ref().is_ok_and(|it| it.get(field).is_none_or(String::is_empty));
                 if let Some((place, text, field)) = unread.take_if(|(_, _, field)| lacks(field)) {
                     let why = format!(
@@ -75,7 +87,20 @@ pub(super) fn records(grid: &Grid, header: &Header<'_>, name_the_sheet: bool) ->
             }
         }
     }
-    (records, skipped)
+    Records { records, sections, with_secrets }
+}
+
+/// A rule, a row of dots, or a spare row that has only its number, a formula's 0 or an unticked box.
+fn is_filler(row: &Row, header: &Header<'_>) -> bool {
+    row.cells.iter().all(|(column, cell)| {
+        let Ok(text) = cell else { return false };
+        let is_spare = match header.fields.get(column) {
+            Some(Some(NAME)) => false,
+            Some(Some(_)) => text == "0" || text.eq_ignore_ascii_case("false"),
+            Some(None) | None => text.parse::<u32>().is_ok() || text.eq_ignore_ascii_case("false"),
+        };
+        is_spare || Column::is_blank(text) || text.chars().all(|c| c.is_ascii_punctuation() || " –—…·•─═".contains(c))
+    })
 }
 
 fn role<'a>(row: &'a Row, header: &Header<'_>) -> Role<'a> {
@@ -134,12 +159,17 @@ fn join(joined: &mut String, text: &str, is_prose: impl Fn() -> bool) {
     }
 }
 
-fn cells(row: &Row, header: &Header<'_>, section: Option<&Section>) -> Result<Input> {
+fn cells(row: &Row, header: &Header<'_>, section: Option<&Section>, had_secret: &mut bool) -> Result<Input> {
     let mut cells: Input = header.fields.values().flatten().map(|field| ((*field).into(), String::new())).collect();
     let last = header.fields.keys().max();
     for (column, cell) in &row.cells {
         match (header.fields.get(column), cell) {
+            // A name is how an entry is found again, so it stays as it was typed.
+            (Some(Some(NAME)), Ok(text)) => text.clone_into(&mut cells[NAME]),
             (Some(Some(field)), Ok(text)) => {
+                let plain = markup::from_cell(text)?;
+                *had_secret |= plain.had_secret;
+                let text = &plain.text;
                 let unit = header.units.get(column).filter(|_| text.parse::<f32>().is_ok_and(f32::is_finite));
                 let counted = unit.map(|unit| format!("{text} {unit}"));
                 let is_prose = || header.list.field(field).is_some_and(|it| matches!(it.kind, Kind::Note));

@@ -1,34 +1,63 @@
-//! Datasworn's oracles: one rollable, a collection, or a whole ruleset.
+//! Datasworn's oracles, on their own or inside a collection, a move, an asset or a truth.
 //!
 //! A row's range is `min` and `max` up to version 0.0.10, and `roll` from 0.1. Without one it is only a heading.
 
 use serde_json::Value;
-use spellwright_kit::{Result, RollTable, TableRow, words};
+use spellwright_kit::{Refusal, Result, RollTable, TableRow, words};
 
-use super::{Found, bounds, markup, text_of};
+use super::{
+    Found,
+    documents::{bounds, text_of},
+};
+use crate::transfer::markup;
 
-/// `within` names the collection, and `source` is the nearest one above.
-pub(super) fn gather(node: &Value, within: &str, source: &Value, found: &mut Vec<Found>) -> Result<()> {
-    let source =
-        node.get("_source").or(node.get("source")).unwrap_or(if node["authors"].is_array() { node } else { source });
-    let name =
-        [within, text_of(node, "name")].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-    if let Some(rows) = node["rows"].as_array() {
-        let rows = rows.iter().filter_map(row).collect::<Result<_>>()?;
-        let dice = node["dice"].as_str().unwrap_or("1d100");
-        let table = RollTable { credit: credit(source), ..RollTable::new(dice, rows) };
-        found.push(Found { name: markup::one_line(&name), table, system: String::new(), notes: Vec::new() });
+/// Lists that have ranges but are no oracles, and why.
+const OTHERS: [(&str, &str); 4] = [
+    ("options", "a truth is chosen as a world is made, and is no oracle"),
+    ("features", "a site's theme and domain each hold only part of a table"),
+    ("dangers", "a site's theme and domain each hold only part of a table"),
+    ("denizens", "a site's denizens are links to characters"),
+];
+
+/// What a node takes from those that it lies in.
+#[derive(Clone, Default)]
+pub(super) struct Setting<'a> {
+    /// Their names, outermost first.
+    names: Vec<&'a str>,
+    source: Option<&'a Value>,
+}
+
+impl<'a> Setting<'a> {
+    pub(super) fn within(&self, node: &'a Value) -> Setting<'a> {
+        let mut names = self.names.clone();
+        names.extend(node["name"].as_str().filter(|name| !name.is_empty() && self.names.last() != Some(name)));
+        let source = [&node["_source"], &node["source"]].into_iter().find(|source| source.is_object());
+        Setting { names, source: source.or(node["authors"].is_array().then_some(node)).or(self.source) }
     }
-    let children = ["oracles", "contents", "collections"].into_iter().filter_map(|key| node[key].as_object());
-    children.flat_map(|children| children.values()).try_for_each(|child| gather(child, &name, source, found))
+}
+
+pub(super) fn read(node: &Value, setting: &Setting<'_>) -> Option<Found> {
+    let ranged = |key: &str| node[key].as_array().filter(|rows| rows.iter().any(|row| range(row).is_some()));
+    let read = match ranged("rows") {
+        Some(rows) => rows.iter().filter_map(row).collect::<Result<_>>().map(|rows| {
+            let table = RollTable::new(node["dice"].as_str().unwrap_or("1d100"), rows);
+            RollTable { credit: setting.source.map(credit).unwrap_or_default(), ..table }.into()
+        }),
+        None => Err(Refusal::new(OTHERS.iter().find(|(key, _)| ranged(key).is_some())?.1)),
+    };
+    Some(Found { name: markup::one_line(&setting.names.join(": ")), read })
+}
+
+fn range(row: &Value) -> Option<(i32, i32)> {
+    let range = row.get("roll").unwrap_or(row);
+    bounds(&range["min"], &range["max"])
 }
 
 fn row(row: &Value) -> Option<Result<TableRow>> {
-    let range = row.get("roll").unwrap_or(row);
-    let roll = bounds(&range["min"], &range["max"])?;
+    let roll = range(row)?;
     let cells = ["text", "text2", "text3"].into_iter().map(|key| markup::from_markdown(text_of(row, key)));
     let cells = cells.filter(|cell| !cell.as_ref().is_ok_and(String::is_empty)).collect::<Result<Vec<_>>>();
-    Some(cells.map(|cells| TableRow { roll, text: cells.join(" — "), does: None }))
+    Some(cells.map(|cells| TableRow::new(roll, cells.join(" — "))))
 }
 
 fn credit(source: &Value) -> String {

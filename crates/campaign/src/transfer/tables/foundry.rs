@@ -8,71 +8,127 @@ use regex::Regex;
 use serde_json::{Value, json};
 use spellwright_kit::{Result, RollTable, TableRow, refuse};
 
-use super::{Found, bounds, markup, text_of};
+use super::{
+    Found, Read, credit,
+    documents::{Index, bounds, number, text_of},
+};
+use crate::transfer::{
+    first_few,
+    markup::{self, Plain, pattern},
+};
 
-static CREDIT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(credits?|source|authors?|licen[cs]e) ?:|©|copyright\b").expect("the pattern is sound")
-});
+/// What a formula may have beside its dice: a `[label]` or a `# remark`.
+static FLAVOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[^\[\]]*\]|#.*"));
 
-pub(super) fn read(table: &Value) -> Option<Result<Found>> {
-    Some(convert(table, text_of(table, "name"), table["results"].as_array()?))
+pub(super) fn read(table: &Value, index: &Index<'_>) -> Option<Found> {
+    let results = table["results"].as_array().filter(|_| table["name"].is_string() || table["formula"].is_string())?;
+    Some(Found { name: markup::one_line(text_of(table, "name")), read: convert(table, results, index) })
 }
 
-fn convert(table: &Value, name: &str, results: &[Value]) -> Result<Found> {
-    let range = |result: &Value| bounds(&result["range"][0], &result["range"][1]);
-    let has_ranges = results.iter().any(|result| range(result).is_some());
-    let (mut rows, mut notes, mut weighed) = (Vec::new(), Vec::new(), 0_i32);
-    for (place, result) in (1..).zip(results) {
-        let weight = result["weight"].as_f64().unwrap_or(1.0);
-        let roll = match range(result) {
-            None if !has_ranges && weight > 0.0 => {
-                if weight.fract() != 0.0 {
-                    refuse!("result {place} has no range, and a weight of {weight}; give it a whole number");
-                }
-                let low = weighed.saturating_add(1);
-                weighed = weighed.saturating_add(weight as i32);
-                (low, weighed)
-            }
-            None => {
-                notes.push(format!("result {place} has no range, so it is left out"));
-                continue;
-            }
-            Some(roll) => roll,
-        };
-        let does = result["flags"]["spellwright"]["does"].as_str().map(markup::one_line);
-        rows.push(TableRow { roll, text: words_of(result)?, does });
-    }
-    notes.extend((!has_ranges).then(|| "it has no ranges, so its weights are used".into()));
-    let dice = match text_of(table, "formula").trim() {
-        formula if has_ranges && !formula.is_empty() => formula.into(),
-        _ => format!("1d{}", rows.iter().map(|row| row.roll.1).max().unwrap_or(1)),
+fn convert(table: &Value, results: &[Value], index: &Index<'_>) -> Result<Read> {
+    let whole = |result| {
+        if let &Value::String(ref id) = result { index.documents.get(id.as_str()).copied() } else { Some(result) }
     };
-    let system = text_of(&table["flags"]["spellwright"], "system").into();
-    let table = RollTable { credit: credit(table)?, ..RollTable::new(dice, rows) };
-    Ok(Found { name: markup::one_line(name), table, system, notes })
-}
+    let Some(results) = results.iter().map(whole).collect::<Option<Vec<&Value>>>() else {
+        refuse!("its results are only ids, whose words are elsewhere in its pack; in Foundry, use Export Data on it")
+    };
+    let mut notes = Vec::new();
+    let (dice, rolls) = rolls(&formula(table), &results, &mut notes)?;
+    let words = results.iter().map(|result| words_of(result, index)).collect::<Result<Vec<Plain>>>()?;
+    if !words.is_empty() && words.iter().all(|words| words.text.is_empty()) {
+        refuse!("none of its results has words that players may read; give them some in Foundry");
+    }
 
-fn words_of(result: &Value) -> Result<String> {
-    let html = ["description", "text"].map(|key| text_of(result, key)).into_iter().find(|html| !html.is_empty());
-    let (name, body) = (markup::one_line(text_of(result, "name")), markup::from_html(html.unwrap_or_default())?);
-    Ok(match () {
-        () if body.starts_with(&name) => body,
-        () if body.is_empty() => name,
-        () => format!("{name}: {body}"),
+    let mut remark = |what: &str, is_so: &dyn Fn(usize) -> bool| {
+        let places: Vec<String> = (0..results.len()).filter(|at| is_so(*at)).map(|at| (at + 1).to_string()).collect();
+        let which = if places.len() == 1 { "result" } else { "results" };
+        notes.extend((!places.is_empty()).then(|| format!("{what} ({which} {})", first_few(&places))));
+    };
+    remark("what has no range or weight is left out", &|at| rolls[at].is_none());
+    remark("what has no words is left out", &|at| words[at].text.is_empty() && !words[at].had_secret);
+    remark("secret text is left out, since players can read house rules", &|at| words[at].had_secret);
+    remark("a link has no label, and what it points to is not in the file", &|at| words[at].had_nameless_link);
+    remark("what was marked as drawn can come up again", &|at| results[at]["drawn"] == true);
+
+    let row = |((result, roll), words): ((&&Value, Option<(i32, i32)>), Plain)| {
+        let does = result["flags"]["spellwright"]["does"].as_str().map(markup::one_line);
+        Some(TableRow { roll: roll?, text: words.text, does }).filter(|row| !row.text.is_empty())
+    };
+    let rows = results.iter().zip(rolls).zip(words).filter_map(row).collect();
+    let once_each = table["replacement"] == false;
+    let system = text_of(&table["flags"]["spellwright"], "system").into();
+    Ok(Read {
+        table: RollTable { once_each, credit: credit(table, index)?, ..RollTable::new(dice, rows) },
+        system,
+        notes,
     })
 }
 
-/// Foundry has no field for it, so authors put it in the description, often after a word such as `Credit:`.
-fn credit(table: &Value) -> Result<String> {
-    if let Some(ours) = table["flags"]["spellwright"]["credit"].as_str() {
-        return Ok(markup::one_line(ours));
+fn formula(table: &Value) -> String {
+    let formula = FLAVOUR.replace_all(text_of(table, "formula"), "");
+    match formula.trim().parse::<i16>() {
+        // A bare number, for a table that always gives the same results.
+        Ok(total) => format!("1d1{:+}", i32::from(total) - 1),
+        Err(_) => formula.trim().into(),
     }
-    let description = markup::from_html(text_of(table, "description"))?;
-    Ok(description[CREDIT.find(&description).map_or(0, |word| word.start())..].into())
+}
+
+type Rolls = Vec<Option<(i32, i32)>>;
+
+/// The dice, and each result's range. With no formula, Foundry numbers the results afresh by their weights.
+fn rolls(formula: &str, results: &[&Value], notes: &mut Vec<String>) -> Result<(String, Rolls)> {
+    let ranges: Rolls = results.iter().map(|result| bounds(&result["range"][0], &result["range"][1])).collect();
+    if !formula.is_empty() && ranges.iter().any(Option::is_some) {
+        return Ok((formula.into(), ranges));
+    }
+    let mut total = 0_i32;
+    let mut weighed = Vec::new();
+    for (place, result) in (1..).zip(results) {
+        let weight = number(&result["weight"]).unwrap_or(1.0);
+        if weight.fract() != 0.0 || weight < 0.0 {
+            refuse!("result {place} goes by its weight, which is {weight}; give it a whole number");
+        }
+        let low = total.saturating_add(1);
+        total = total.saturating_add(weight as i32);
+        weighed.push((weight > 0.0).then_some((low, total)));
+    }
+    let lacks = if formula.is_empty() { "formula" } else { "ranges" };
+    notes.extend((weighed != ranges).then(|| format!("it has no {lacks}, so its weights are used")));
+    Ok((format!("1d{total}"), weighed))
+}
+
+fn words_of(result: &Value, index: &Index<'_>) -> Result<Plain> {
+    let html = ["description", "text"].map(|key| text_of(result, key)).into_iter().find(|html| !html.is_empty());
+    let mut plain = markup::from_html(html.unwrap_or_default(), &index.names)?;
+    let body = markup::one_line(&plain.text);
+    let name = markup::one_line(&markup::from_cell(text_of(result, "name"))?.text);
+    plain.text = match (name.as_str(), body.as_str()) {
+        ("", "") => linked_name(result, index).unwrap_or_default(),
+        (_, "") => name,
+        _ if body.starts_with(&name) => body,
+        _ => format!("{name}: {body}"),
+    };
+    markup::bounded(&plain.text)?;
+    Ok(plain)
+}
+
+/// For a result that is only a link, to something in the same file.
+fn linked_name(result: &Value, index: &Index<'_>) -> Option<String> {
+    let links = ["documentUuid", "documentId", "resultId"].into_iter();
+    let mut ids = links.filter_map(|key| text_of(result, key).rsplit('.').next());
+    ids.find_map(|id| index.names.get(id)).map(|name| markup::one_line(name))
+}
+
+/// Foundry has no field for it, so authors put it in the description.
+fn credit(table: &Value, index: &Index<'_>) -> Result<String> {
+    Ok(match table["flags"]["spellwright"]["credit"].as_str() {
+        Some(ours) => markup::one_line(ours),
+        None => credit::found_in(&markup::from_html(text_of(table, "description"), &index.names)?.text),
+    })
 }
 
 /// In the fields of both versions; each ignores the other's.
-pub(super) fn write(name: &str, system: &str, table: &RollTable, credit: &str) -> Value {
+pub(super) fn write(name: &str, system: &str, table: &RollTable, credit: &str) -> Result<Value> {
     let html = |text: &str| maud::html! { (text) }.into_string();
     let result = |TableRow { roll: (low, high), text, does }: &TableRow| {
         json!({
@@ -85,14 +141,13 @@ pub(super) fn write(name: &str, system: &str, table: &RollTable, credit: &str) -
             "flags": does.as_ref().map_or_else(|| json!({}), |does| json!({ "spellwright": { "does": does } })),
         })
     };
-    let dice = table.dice.trim().to_lowercase().replace('−', "-").replace("d%", "d100");
-    json!({
+    Ok(json!({
         "name": name,
         "description": html(credit),
-        "formula": if dice.starts_with('d') { format!("1{dice}") } else { dice },
-        "replacement": true,
+        "formula": table.dice()?.formula(),
+        "replacement": !table.once_each,
         "displayRoll": true,
         "results": table.rows.iter().map(result).collect::<Vec<_>>(),
         "flags": { "spellwright": { "credit": credit, "system": system } },
-    })
+    }))
 }

@@ -1,192 +1,183 @@
 //! Roll tables from other tools, into the house rules and back out.
 
+mod cells;
+mod credit;
 mod datasworn;
+mod documents;
 mod foundry;
-mod markup;
+mod placed;
 
-use std::{collections::HashMap, io::Write};
+use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
-use spellwright_kit::{Common, Refusal, RollTable, Rules, Source, Sum, System, names, refuse, words};
+use indexmap::IndexMap;
+use spellwright_kit::{Coverage, Refusal, RollTable, Source, names, refuse, words};
 
+use self::placed::{OURS, Placed, of_systems, pick, placed};
+pub use self::placed::{export_table, table_names};
+pub(super) use self::{
+    cells::{Likeness, from_grids, likeness},
+    documents::from_documents,
+    placed::{is_replaceable, replaceable},
+};
 use super::{
-    Choices, checks,
+    Choices, checks, first_few,
     house::{House, Tally},
-    json,
-    plan::Plan,
 };
 use crate::Result;
 
-/// Where tables go that replace none.
-const OURS: [&str; 2] = [Common::INFO.key, "tables"];
+/// Begins the credit of a table that gives none.
+const FROM: &str = "from ";
 
+/// Something in a file that means to be a roll table.
 pub(super) struct Found {
     pub(super) name: String,
+    read: Result<Read, Refusal>,
+}
+
+struct Read {
     table: RollTable,
     /// For a table that we exported, the system that knows what its rows do.
     system: String,
     notes: Vec<String>,
 }
 
-fn text_of<'a>(object: &'a Value, key: &str) -> &'a str {
-    object[key].as_str().unwrap_or_default()
+impl From<RollTable> for Read {
+    fn from(table: RollTable) -> Read {
+        Read { table, system: String::new(), notes: Vec::new() }
+    }
 }
 
-/// Generated files hold numbers as `3`, `3.0` or `"3"`.
-fn bounds(low: &Value, high: &Value) -> Option<(i32, i32)> {
-    let whole = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).map(|n| n as i32);
-    whole(low).zip(whole(high))
-}
-
-pub(super) fn read(file: &Value) -> Result<Vec<Found>> {
-    let mut found = Vec::new();
-    for node in file.as_array().map_or(std::slice::from_ref(file), Vec::as_slice) {
-        match foundry::read(node) {
-            Some(table) => found.push(table?),
-            None => datasworn::gather(node, "", &Value::Null, &mut found)?,
-        }
-    }
-    if found.is_empty() {
-        refuse!("it is JSON, but not a Spellwright export, a Foundry RollTable or a Datasworn oracle");
-    }
-    // Two tables of one name in a file are both kept.
+/// Two tables of one name in a file are both kept.
+fn named_apart(mut found: Vec<Found>) -> Vec<Found> {
     let mut seen = HashMap::<String, usize>::new();
     for table in &mut found {
         if names::fold(&table.name).is_empty() {
             table.name = "Unnamed table".into();
         }
-        let count = *seen.entry(names::fold(&table.name)).and_modify(|count| *count += 1).or_insert(1);
-        table.name.extend((count > 1).then(|| format!(" ({count})")));
+        while let count @ 2.. = *seen.entry(names::fold(&table.name)).and_modify(|count| *count += 1).or_insert(1) {
+            table.name += &format!(" ({count})");
+        }
     }
-    Ok(found)
+    found
 }
 
-/// A table in the rules, under the name by which people pick it.
-struct Placed {
-    name: String,
-    system: &'static str,
-    /// Its key, after the system's.
-    key: String,
-    table: RollTable,
+/// By its full name, or else by the end of it: `Pay the Price` for `Fate Moves: Pay the Price`.
+fn only<'a>(found: &'a [Found], wanted: &str) -> Result<&'a Found> {
+    let by_name = names::find("table in it called", wanted, found.iter().map(|it| (it.name.as_str(), it)));
+    let mut ending =
+        found.iter().filter(|it| it.name.rsplit_once(": ").is_some_and(|(_, end)| names::same(end, wanted)));
+    Ok(by_name.or_else(|why| ending.next().filter(|_| ending.next().is_none()).ok_or(why))?)
 }
 
-/// The tables directly under `section`.
-fn placed<'a>(rules: &'a Rules, section: &[&'static str]) -> impl Iterator<Item = Placed> + use<'a> {
-    let (system, is_ours) = (section[0], section == OURS);
-    let entries = rules.value(section).and_then(toml::Value::as_table).into_iter().flatten();
-    entries.filter(|(_, value)| value.get("rows").is_some()).filter_map(move |(key, value)| {
-        let name = if is_ours { key.clone() } else { format!("{system}.{key}") };
-        Some(Placed { name, system, key: key.clone(), table: value.clone().try_into().ok()? })
-    })
-}
-
-fn of_systems(rules: &Rules) -> Vec<Placed> {
-    rules.systems().iter().flat_map(|game| placed(rules, &[game.info().key])).collect()
-}
-
-/// By its full name, or else by its key alone: `disasters`.
-fn pick<'a>(tables: &'a [Placed], wanted: &str) -> Result<&'a Placed> {
-    let found = names::find("roll table", wanted, tables.iter().map(|table| (table.name.as_str(), table)));
-    Ok(found.or_else(|why| tables.iter().find(|table| names::same(&table.key, wanted)).ok_or(why))?)
-}
-
-pub(super) fn replaceable(rules: &Rules) -> Vec<String> {
-    of_systems(rules).into_iter().map(|table| table.name).collect()
-}
-
-/// Every roll table in the rules: the systems' own, and then the group's.
-pub fn table_names(rules: &Rules) -> Vec<String> {
-    replaceable(rules).into_iter().chain(placed(rules, &OURS).map(|table| table.name)).collect()
-}
-
-/// Writes one as a Foundry RollTable.
-pub fn export_table(rules: &Rules, name: &str, out: &mut dyn Write) -> Result<()> {
-    let tables: Vec<Placed> = of_systems(rules).into_iter().chain(placed(rules, &OURS)).collect();
-    let Placed { name, system, key, table } = pick(&tables, name)?;
-    let about = rules.game(system)?.info();
-    let title = if name == key { name.clone() } else { format!("{} {key}", about.title) };
-    let credit = match table.source {
-        Source::House => table.credit.clone(),
-        source => format!("This table is {source}. {} {}", table.credit, about.credit),
-    };
-    json::write(&foundry::write(&title, system, table, &markup::one_line(&credit)), out)
-}
-
-pub(super) fn plan(mut house: House, file: &str, found: &[Found], choices: &Choices) -> Result<Plan> {
+/// Adds tables to the draft, and sums them up. Among several, one that cannot be read is named and left out.
+pub(super) fn add(house: &mut House, file: &str, found: &[Found], choices: &Choices) -> Result<String> {
     let taken = match &choices.only {
-        Some(only) => vec![names::find("table in it called", only, found.iter().map(|it| (it.name.as_str(), it)))?],
+        Some(wanted) => vec![only(found, wanted)?],
         None => found.iter().collect(),
     };
     if taken.len() > 1 && (choices.into.is_some() || choices.name.is_some()) {
         refuse!("it holds {} tables; say with `only` which one you mean, such as `{}`", taken.len(), taken[0].name);
     }
-    let (systems, ours) = (of_systems(&house.rules), placed(&house.rules, &OURS));
-    let ours: HashMap<String, Placed> = ours.map(|table| (names::fold(&table.name), table)).collect();
+    let systems = of_systems(&house.rules);
     let into = choices.into.as_deref().map(|into| pick(&systems, into)).transpose()?;
+    let ours: HashMap<String, Placed> = placed(&house.rules, &OURS).map(|it| (names::fold(&it.name), it)).collect();
+
     let mut tally = Tally::default();
-    for Found { name, table, system, notes } in taken {
-        let name = choices.name.as_deref().map_or(name.as_str(), str::trim);
-        let faults = coverage(table).map_err(|why| Refusal::new(format!("{}: {why}", words::excerpt(name))))?;
-        house.notes.extend(notes.iter().chain(&faults).map(|note| format!("{name}: {note}.")));
-        let mut table = table.clone();
-        if table.credit.is_empty() {
-            table.credit = format!("from {file}");
-        }
-        if into.is_some_and(|old| old.system != system) && table.rows.iter().any(|row| row.does.is_some()) {
-            table.rows.iter_mut().for_each(|row| row.does = None);
-            house.notes.push(format!("{name}: its rows were made for another system, so they change no sheet."));
-        }
-        let there = into.or(ours.get(&names::fold(name)));
-        let how = format!("{}, {}; {}", table.dice, words::count(table.rows.len() as i64, "row", "rows"), table.credit);
-        match there {
-            Some(old) if Sum::parse(&old.table.dice) == Sum::parse(&table.dice) && old.table.rows == table.rows => {
-                tally.same += 1;
-                continue;
+    // Each remark, and the tables that it is true of.
+    let mut notes = IndexMap::<String, Vec<String>>::new();
+    let mut faults = IndexMap::<String, Vec<String>>::new();
+    for found in taken {
+        let name = choices.name.as_deref().map_or(found.name.as_str(), str::trim);
+        let fitted = found.read.as_ref().map_err(Refusal::clone).and_then(|read| fit(read, name, file, into));
+        match fitted {
+            Err(why) => faults.entry(why.message).or_default().push(words::excerpt(name)),
+            Ok(Read { table, notes: remarks, .. }) => {
+                remarks.into_iter().for_each(|note| notes.entry(note).or_default().push(name.into()));
+                let there = into.or(ours.get(&names::fold(name)));
+                if compare(house, &mut tally, name, &table, there) {
+                    let wanted = toml::Table::try_from(table).map_err(|fault| Refusal::new(fault.to_string()))?;
+                    match into {
+                        Some(old) => house.put(&[old.system], &old.key, &wanted, true)?,
+                        None => house.put(&OURS, name, &wanted, true)?,
+                    }
+                }
             }
-            Some(old) => {
-                tally.changed += 1;
-                house.changes.push(format!("~ {} becomes {name} ({how})", old.name));
-            }
-            None => {
-                checks::name(name)?;
-                tally.new += 1;
-                house.changes.push(format!("+ {name} ({how})"));
-            }
-        }
-        let wanted = toml::Table::try_from(table).map_err(|fault| Refusal::new(fault.to_string()))?;
-        match into {
-            Some(old) => house.put(&[old.system], &old.key, &wanted, true)?,
-            None => house.put(&OURS, name, &wanted, true)?,
         }
     }
-    house.plan(format!("Roll tables from {file}: {tally}."))
+    if let Some((why, tables)) = faults.first().filter(|_| tally.is_empty()) {
+        refuse!("{}: {why}", first_few(tables));
+    }
+    house.notes.extend(faults.iter().map(|(why, tables)| format!("Left out: {} ({why}).", first_few(tables))));
+    house.notes.extend(notes.iter().map(|(note, tables)| format!("{}: {note}.", first_few(tables))));
+    Ok(format!("Roll tables from {file}: {tally}."))
+}
+
+/// Checks a table, and makes it ready for its place.
+fn fit(read: &Read, name: &str, file: &str, into: Option<&Placed>) -> Result<Read, Refusal> {
+    let mut table = read.table.clone();
+    let mut notes = [read.notes.clone(), coverage(&table)?].concat();
+    checks::name(name)?;
+    if table.credit.is_empty() {
+        table.credit = format!("{FROM}{file}");
+    }
+    if into.is_some_and(|old| old.system != read.system) && table.rows.iter().any(|row| row.does.is_some()) {
+        table.rows.iter_mut().for_each(|row| row.does = None);
+        notes.push("its rows were made for another system, so they change no sheet".into());
+    }
+    Ok(Read { notes, ..table.into() })
+}
+
+/// Says what becomes of the table that is `there`, and gives whether anything does.
+fn compare(house: &mut House, tally: &mut Tally, name: &str, table: &RollTable, there: Option<&Placed>) -> bool {
+    let rows = words::count(table.rows.len() as i64, "row", "rows");
+    let once = if table.once_each { ", each drawn once" } else { "" };
+    let how = format!("{}, {rows}{once}; {}", table.dice, table.credit);
+    match there {
+        Some(old) if is_same(&old.table, table) => {
+            tally.same += 1;
+            return false;
+        }
+        Some(old) => {
+            tally.changed += 1;
+            house.changes.push(format!("~ {} becomes {name} ({how})", old.name));
+            if old.table.source == Source::House && !is_revised(&old.table, table) {
+                house.displace(&old.key, format!("the table {} ({})", old.name, words::excerpt(&old.table.credit)));
+            }
+        }
+        None => {
+            tally.new += 1;
+            house.changes.push(format!("+ {name} ({how})"));
+        }
+    }
+    true
+}
+
+/// A file's name is no part of a table's credit, since a second download has another.
+fn has_same_credit(one: &RollTable, other: &RollTable) -> bool {
+    let is_unknown = |table: &RollTable| table.credit.is_empty() || table.credit.starts_with(FROM);
+    one.credit == other.credit || (is_unknown(one) && is_unknown(other))
+}
+
+fn is_same(old: &RollTable, new: &RollTable) -> bool {
+    let rolls_alike = old.dice() == new.dice() && old.once_each == new.once_each;
+    rolls_alike && old.rows == new.rows && (old.source != Source::House || has_same_credit(old, new))
+}
+
+/// Whether it is a later draft, and not another table that has the name.
+fn is_revised(old: &RollTable, new: &RollTable) -> bool {
+    let kept: HashSet<&str> = new.rows.iter().map(|row| row.text.as_str()).collect();
+    let lost = old.rows.iter().filter(|row| !kept.contains(row.text.as_str())).count();
+    lost == 0 || (has_same_credit(old, new) && lost <= old.rows.len().div_ceil(2))
 }
 
 /// Names the rolls that give no row or several, and the rows that cannot come up.
 fn coverage(table: &RollTable) -> Result<Vec<String>, Refusal> {
-    let (low, high) = Sum::parse(&table.dice)
-        .map_err(|_| {
-            Refusal::new(format!(
-                "its dice, `{}`, are not like 1d100 or 2d6+1; change them",
-                words::excerpt(&table.dice)
-            ))
-        })?
-        .range();
-    let mut rolls: Vec<(i32, i32)> = table.rows.iter().map(|row| row.roll).collect();
-    match rolls.iter().find(|(from, to)| from > to) {
-        _ if rolls.is_empty() => refuse!("it has no rows that can be rolled"),
+    match table.rows.iter().map(|row| row.roll).find(|(from, to)| from > to) {
+        _ if table.rows.is_empty() => refuse!("it has no rows that can be rolled"),
         Some((from, to)) => refuse!("the range {from}–{to} runs backwards; put the lower number first"),
-        None => rolls.sort_unstable(),
+        None => {}
     }
-    let (reached, beyond): (Vec<_>, Vec<_>) = rolls.into_iter().partition(|(from, to)| *to >= low && *from <= high);
-    let (mut gaps, mut overlaps, mut next) = (Vec::new(), Vec::new(), low);
-    for (from, to) in reached.into_iter().map(|(from, to)| (from.max(low), to.min(high))) {
-        gaps.extend((from > next).then_some((next, from - 1)));
-        overlaps.extend((from < next).then_some((from, to.min(next - 1))));
-        next = next.max(to + 1);
-    }
-    gaps.extend((next <= high).then_some((next, high)));
-    overlaps.dedup();
+    let Coverage { gaps, overlaps, beyond } = table.coverage()?;
     let faults = [
         (gaps, "a gap", "where the GM will choose".to_owned()),
         (overlaps, "an overlap", "where every row that fits comes up".into()),
@@ -198,5 +189,5 @@ fn coverage(table: &RollTable) -> Result<Vec<String>, Refusal> {
 
 fn spans(spans: &[(i32, i32)]) -> String {
     let span = |(from, to): &(i32, i32)| if from == to { from.to_string() } else { format!("{from}–{to}") };
-    super::first_few(&spans.iter().map(span).collect::<Vec<_>>())
+    first_few(&spans.iter().map(span).collect::<Vec<_>>())
 }

@@ -1,8 +1,10 @@
 //! Import and export.
 
 mod archives;
+mod foundry;
 mod lists;
 mod tables;
+mod typed;
 mod workbooks;
 
 use spellwright_campaign::{

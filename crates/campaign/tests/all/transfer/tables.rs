@@ -8,22 +8,22 @@ use spellwright_kit::{RollTable, TableRow};
 use super::*;
 use crate::common::Game;
 
-fn table(campaign: &Campaign, path: &[&str]) -> RollTable {
+pub(super) fn table(campaign: &Campaign, path: &[&str]) -> RollTable {
     rules_of(campaign).value(path).unwrap().clone().try_into().unwrap()
 }
 
 /// The table called Mishaps, and the notes on it.
-fn mishaps(file: &Value) -> (RollTable, Vec<String>) {
+pub(super) fn mishaps(file: &Value) -> (RollTable, Vec<String>) {
     let mut campaign = empty();
     let notes = import(&mut campaign, file.to_string()).notes;
     (table(&campaign, &["common", "tables", "Mishaps"]), notes)
 }
 
-fn rows(table: &RollTable) -> Vec<(i32, i32, &str)> {
+pub(super) fn rows(table: &RollTable) -> Vec<(i32, i32, &str)> {
     table.rows.iter().map(|row| (row.roll.0, row.roll.1, row.text.as_str())).collect()
 }
 
-fn foundry(formula: &str, results: Value) -> Value {
+pub(super) fn foundry(formula: &str, results: Value) -> Value {
     json!({ "name": "Mishaps", "description": "<p>For bad days.</p><p>Credit: A. Author</p>", "formula": formula, "results": results })
 }
 
@@ -81,6 +81,27 @@ fn datasworns_old_and_new_rows_are_read_with_their_credit() {
     assert!(plan_as(&campaign, ruleset.to_string(), &into("disasters")).err().unwrap().to_string().contains("`only`"));
     import(&mut campaign, ruleset.to_string());
     assert!(table_names(&rules_of(&campaign)).ends_with(&["Sea: Mishaps".into(), "Sky: Mishaps".into()]));
+}
+
+#[test]
+fn datasworns_tables_are_found_inside_moves_assets_and_truths() {
+    let rows = json!([{ "roll": { "min": 1, "max": 100 }, "text": "Woe." }]);
+    let oracles = |name: &str| json!({ "x": { "name": name, "dice": "1d100", "rows": rows } });
+    let ruleset = json!({
+        "title": "A Book", "authors": [{ "name": "A. Author" }],
+        "moves": { "a": { "name": "Fate", "contents": { "b": { "name": "Pay Up", "oracles": oracles("Pay Up") } } } },
+        "assets": { "a": { "contents": { "b": { "name": "Seer", "abilities": [{ "oracles": oracles("Signs") }] } } } },
+        "truths": { "a": { "name": "Doom", "options": [{ "roll": { "min": 1, "max": 100 }, "oracles": oracles("Cause") }] } },
+    });
+    let mut campaign = empty();
+    let plan = import(&mut campaign, ruleset.to_string());
+    assert!(
+        table_names(&rules_of(&campaign)).ends_with(&["Fate: Pay Up", "Seer: Signs", "Doom: Cause"].map(Into::into))
+    );
+    assert!(plan.changes.iter().all(|change| change.ends_with("A Book, by A. Author)")), "{:?}", plan.changes);
+    assert!(plan.notes[0].starts_with("Left out: Doom (a truth"), "{:?}", plan.notes);
+    let only = Choices { only: Some("pay up".into()), ..into("disasters") };
+    assert_eq!(import_as(&mut campaign, ruleset.to_string(), &only).changes.len(), 1);
 }
 
 #[test]

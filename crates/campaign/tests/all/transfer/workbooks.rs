@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{lists::house_rules, *};
+use super::{lists::house_rules, typed::tables_in, *};
 
 fn zipped(parts: &[(String, String)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -29,6 +29,10 @@ fn xlsx(sheets: &[(&str, String)]) -> Vec<u8> {
         let sheet = format!("<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>");
         parts.push((format!("xl/worksheets/{n}.xml"), sheet));
     }
+    let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0&quot;N&quot;"/>
+        <numFmt numFmtId="165" formatCode="General\ &quot;rounds&quot;"/></numFmts><cellXfs><xf numFmtId="0"/>
+        <xf numFmtId="164"/><xf numFmtId="9"/><xf numFmtId="165"/><xf numFmtId="4"/></cellXfs></styleSheet>"#;
+    parts.push(("xl/styles.xml".into(), styles.into()));
     let root = link("r", "officeDocument", "xl/workbook.xml");
     parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
     parts.push(("xl/workbook.xml".into(), format!("<workbook><sheets>{listed}</sheets></workbook>")));
@@ -134,4 +138,27 @@ fn a_formula_with_no_result_is_refused_unless_it_is_a_sum() {
     assert_refused(ods(&(ods_row("Name,Total", 1) + &formula)), &format!("row 2: {cause}"));
     let summed = xlsx(&[("One", xlsx_rows("Name,Total;A,4;Total,=SUM(C4:C4)"))]);
     assert_eq!(house_rules(summed), house_rules("Name,Total\nA,4\n"));
+}
+
+#[test]
+fn a_number_is_read_as_its_format_shows_it() {
+    let expected = house_rules("Name,Damage,Notes,Duration,Total\nA,3N,25%,5 rounds,1000\n");
+    let mut rows = xlsx_rows("Name,Damage,Notes,Duration,Total;A,3,0.25,5,1000");
+    for (style, cell) in (1..).zip(["C4", "D4", "E4", "F4"]) {
+        rows = rows.replace(&format!(r#"r="{cell}""#), &format!(r#"r="{cell}" s="{style}""#));
+    }
+    assert_eq!(house_rules(xlsx(&[("One", rows)])), expected);
+
+    let comment = "<office:annotation><text:p>Too much?</text:p></office:annotation>";
+    let cells = [(3.0, "3N"), (0.25, "25%"), (5.0, "5<text:s/>rounds"), (1000.0, "1.000,00")].map(|(value, shown)| {
+        format!(r#"<table:table-cell office:value-type="float" office:value="{value}">{comment}<text:p>{shown}</text:p></table:table-cell>"#)
+    });
+    let row = ods_row("A", 1).replacen("</table:table-cell>", &format!("</table:table-cell>{}", cells.concat()), 1);
+    assert_eq!(house_rules(ods(&(ods_row("Name,Damage,Notes,Duration,Total", 1) + &row))), expected);
+}
+
+#[test]
+fn a_worksheet_may_be_a_roll_table() {
+    let sheets = [("Spells", "Name,Total;A,4"), ("Levels", "Level,Cost;1,10;2,30"), ("Mishaps", "d4,Effect;1-3,a;4,b")];
+    assert_eq!(tables_in(xlsx(&sheets.map(|(name, table)| (name, xlsx_rows(table))))), ["Mishaps, d4: 1-3 a; 4-4 b"]);
 }
