@@ -49,6 +49,8 @@ pub(crate) struct Shared {
     pub(crate) previews: Lane<Seat>,
     /// Downloads, and whatever else reads for long.
     long_readings: Turns<Seat>,
+    /// Half of the cores, which leaves the rest for play.
+    pub(crate) cores_for_downloads: Arc<Semaphore>,
     /// Those who have no seat yet share one place in the queue.
     taps: Turns<Option<Seat>>,
     /// A permit for each core, so that a change to every sheet does not start a thread for each.
@@ -84,6 +86,7 @@ pub(crate) async fn aside<T: Send + 'static, E: Into<Problem>>(
 impl App {
     pub(crate) fn new(campaign: Campaign, network: Network) -> Result<App> {
         let Some(backups) = campaign.backups() else { refuse!("a campaign needs a file to be served") };
+        let cores = std::thread::available_parallelism().map_or(2, usize::from);
         Ok(App(Arc::new(Shared {
             network,
             rates: Rates::default(),
@@ -94,9 +97,10 @@ impl App {
             books: Lane::new(2, 2_000_000_000, 512 << 20),
             forecasts: Lane::new(4, 100_000_000, 32 << 20),
             previews: Lane::new(4, 100_000_000, 32 << 20),
-            long_readings: Turns::new(16, 2),
+            long_readings: Turns::new(32, 4),
+            cores_for_downloads: Arc::new(Semaphore::new(cores.div_ceil(2))),
             taps: Turns::new(Semaphore::MAX_PERMITS, 1),
-            pens: Semaphore::new(std::thread::available_parallelism().map_or(2, usize::from)),
+            pens: Semaphore::new(cores),
             lines: Lines::default(),
             readers: Mutex::new((0..READERS).map(|_| campaign.another()).collect::<Result<_>>()?),
             free_readers: Arc::new(Semaphore::new(READERS)),

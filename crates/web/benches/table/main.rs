@@ -38,6 +38,9 @@ struct Size {
     /// How many times each kind of tap is made.
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1000))]
     rounds: u32,
+    /// How many exports of the whole campaign are being downloaded throughout.
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100))]
+    downloads: u32,
     #[arg(long, hide = true)]
     serve: Option<PathBuf>,
     /// Cargo passes this.
@@ -74,6 +77,18 @@ impl Table {
         let mut news = lines.filter(|line| line.contains(r#"<article class="entry"#));
         news.next().unwrap();
         std::thread::spawn(move || news.try_for_each(|_| arrived.send(Instant::now())));
+    }
+
+    /// Downloads the campaign again and again, until the server stops.
+    fn keep_downloading(&self) {
+        let agent = self.agent.clone();
+        let address = format!("{}/files/campaign?secrets=true", self.origin);
+        let bearer = format!("Bearer {}", self.gm);
+        let download = move || {
+            let reply = agent.get(&address).header("authorization", &bearer).call().ok()?;
+            std::io::copy(&mut reply.into_body().into_reader(), &mut std::io::sink()).ok()
+        };
+        std::thread::spawn(move || while download().is_some() {});
     }
 
     fn tap(&mut self, kind: &str, path: &str, body: &Value) -> Value {
@@ -141,6 +156,7 @@ fn main() {
     for (token, has_caster) in &seated.players {
         table.watch(if *has_caster { "" } else { "place=table" }, token, arrived.clone());
     }
+    (0..size.downloads).for_each(|_| table.keep_downloading());
     (0..size.rounds).for_each(|_| table.play_round(&seated.casts));
 
     println!("{} screens, {} characters, {} entries", size.screens, seated.characters, size.entries);

@@ -3,13 +3,17 @@
 use std::{
     future::ready,
     io::{self, BufWriter, Write},
+    sync::Arc,
     time::Duration,
 };
 
 use axum::body::Body;
 use futures_util::{FutureExt, StreamExt, TryStreamExt, stream};
 use spellwright_campaign::{Campaign, Fault, Result};
-use tokio::{runtime::Handle, sync::mpsc};
+use tokio::{
+    runtime::Handle,
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+};
 
 use crate::{app::App, problem::Answer};
 
@@ -17,12 +21,26 @@ const CHUNK: usize = 64 * 1024;
 /// A reader who takes nothing for this long has gone, and must give up their turn.
 const LONGEST_STALL: Duration = Duration::from_secs(60);
 
-struct Pipe(mpsc::Sender<Vec<u8>>);
+/// The writing end. It has a turn on a core while it fills a chunk, and gives that up while the chunk is sent.
+struct Pipe {
+    chunks: mpsc::Sender<Vec<u8>>,
+    cores: Arc<Semaphore>,
+    turn: Option<OwnedSemaphorePermit>,
+}
+
+impl Pipe {
+    fn wait_for_a_core(&mut self) {
+        self.turn = Handle::current().block_on(self.cores.clone().acquire_owned()).ok();
+    }
+}
 
 impl Write for Pipe {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = Handle::current().block_on(self.0.send_timeout(bytes.to_vec(), LONGEST_STALL));
-        sent.map(|()| bytes.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        self.turn = None;
+        let sent = Handle::current().block_on(self.chunks.send_timeout(bytes.to_vec(), LONGEST_STALL));
+        sent.map_err(|_| io::ErrorKind::BrokenPipe)?;
+        self.wait_for_a_core();
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -37,8 +55,10 @@ pub(super) async fn body(
     write: impl FnOnce(&Campaign, &mut dyn Write) -> Result<()> + Send + 'static,
 ) -> Answer<Body> {
     let (sender, mut chunks) = mpsc::channel(2);
+    let mut pipe = Pipe { chunks: sender, cores: app.cores_for_downloads.clone(), turn: None };
     let export = move |campaign: &Campaign| {
-        let mut out = BufWriter::with_capacity(CHUNK, Pipe(sender));
+        pipe.wait_for_a_core();
+        let mut out = BufWriter::with_capacity(CHUNK, pipe);
         let written = write(campaign, &mut out).and_then(|()| out.flush().map_err(|it| Fault::Storage(it.to_string())));
         // Dropping it whole would send what is left of a failed export.
         drop(out.into_parts());

@@ -88,7 +88,7 @@ fn a_download_that_is_not_being_read_holds_up_no_tap_and_is_of_one_moment() {
 
     let download = || gm.open("GET", "/files/campaign?secrets=true", "").into_body().into_reader();
     // Each that is abandoned gives up its turn.
-    (0..5).for_each(|_| drop(download()));
+    (0..9).for_each(|_| drop(download()));
     let mut stalled = download();
     gm.call("/api/undo", json!({})).ok();
     gm.act(&[("action", "say"), ("f.text", "Later")]).ok();
