@@ -109,7 +109,7 @@ test("the GM restores a backup, the phones follow, and the restore can be taken 
     await gm.locator("#backups li", { hasText: which }).getByRole("link").click();
     await assertAccessible(gm);
     await gm.getByRole("button", { name: "Restore" }).dblclick();
-    await gm.getByRole("heading", { name: "The campaign is as it was" }).waitFor();
+    await gm.getByRole("heading", { name: "The backup was restored" }).waitFor();
     await gm.goto(`${table.origin}/files`);
   };
   await restore("made by hand");

@@ -99,7 +99,7 @@ async function ask() {
     if (signal.aborted) return;
     if (reply?.status === 401) return location.reload();
     if (!answer) return lost();
-    if (!reply.ok) return lost(answer.message?.replace(/^./, (first) => first.toUpperCase()));
+    if (!reply.ok) return lost(answer.message?.replaceAll("`", "").replace(/^./, (first) => first.toUpperCase()));
     url.searchParams.set("shown", answer.version);
     if (answer.screen !== null) apply(answer.screen);
     if (!answer.waited) await new Promise((done) => setTimeout((nudge = done), PAUSE));

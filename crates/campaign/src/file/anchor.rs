@@ -176,7 +176,7 @@ impl Anchor {
 fn gone() -> Fault {
     Fault::Lost(
         "the campaign file has been moved, renamed or deleted, so nothing more can be saved; \
-         put it back, or start Spellwright again on it or on a backup"
+         put it back, or run `spellwright restore latest` and start Spellwright again"
             .into(),
     )
 }

@@ -23,7 +23,10 @@ use crate::{
 const SHOWN: usize = 3;
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/files/backups", post(back_up)).route("/files/backups/{name}", get(offer).post(restore))
+    Router::new()
+        .route("/files/backups", post(back_up))
+        .route("/files/restored", get(restored))
+        .route("/files/backups/{name}", get(offer).post(restore))
 }
 
 fn address(backup: &Backup) -> String {
@@ -92,8 +95,8 @@ async fn offer(State(app): State<App>, visitor: Visitor, Path(name): Path<String
                 }
             } @else {
                 h1 { "The campaign is as it was on " (backup.when()) }
-                p role="status" { "Whatever a restore replaces is kept among the backups." }
-                div.row { a.button.primary href="/" { "Back to the table" } a.button href="/files#backups" { "Files" } }
+                p { "There is nothing to restore." }
+                (ways_on())
             }
         }
     };
@@ -112,8 +115,23 @@ async fn restore(
     Form(Shown { latest }): Form<Shown>,
 ) -> Answer<Redirect> {
     let backup = find(&app, &visitor, name).await?;
-    let next = Redirect::to(&address(&backup));
     let restoration = aside(move || Restoration::of(&backup.path)).await?;
     app.write(move |campaign| campaign.restore_backup(&visitor.actor, &restoration, latest)).await?;
-    Ok(next)
+    Ok(Redirect::to("/files/restored"))
+}
+
+async fn restored(visitor: Visitor) -> Answer<Markup> {
+    visitor.actor.must_be_gm("restore a backup")?;
+    let content = html! {
+        section.card.stack.narrow {
+            h1 { "The backup was restored" }
+            p role="status" { "What it replaced is among the backups, so you can return to that." }
+            (ways_on())
+        }
+    };
+    Ok(page("Restored").render(&visitor, content))
+}
+
+fn ways_on() -> Markup {
+    html! { div.row { a.button.primary href="/" { "Back to the table" } a.button href="/files#backups" { "Files" } } }
 }

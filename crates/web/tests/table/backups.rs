@@ -24,7 +24,7 @@ fn a_restore_keeps_the_seats_and_is_done_once() {
     let ann = table.player("Ann", "Gothel");
     let (address, latest) = offer(&gm);
     for _ in 0..2 {
-        assert_eq!(gm.post(&address, &[("latest", &latest)]).header("location"), address);
+        assert_eq!(gm.post(&address, &[("latest", &latest)]).header("location"), "/files/restored");
     }
     assert!(gm.get(&address).text.contains("is as it was"));
     assert_eq!(gm.get("/files").text.matches("from before a restore").count(), 1);
