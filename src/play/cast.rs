@@ -42,7 +42,7 @@ pub(super) fn begin(
     let me = scene.table.find(name)?;
     let (name, line) = (scene.name(me), |verb| sitting.context.command_line(&[verb, &scene.name(me)]));
     let casting = |spell: Option<&str>| -> Result<_> {
-        let (action, mut answers) = scene.game_of(me)?.casting(&scene, me, spell);
+        let (action, mut answers) = scene.casting(me, spell)?;
         let Ok(form) = scene.form(Some(me), &action) else {
             refuse!("{name} casts no spells; `{}` lists what they can do", line("do"))
         };

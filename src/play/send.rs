@@ -146,6 +146,7 @@ impl Sending<'_> {
         if depth == Depth::Missing && is_missing(&input) && self.form.casts {
             depth = Depth::Review;
         }
+        let mut is_first_try = true;
         loop {
             let guided = may_ask && (depth != Depth::Missing || is_missing(&input));
             if guided {
@@ -153,6 +154,9 @@ impl Sending<'_> {
                 ask::form(self.form, &mut input, depth, |input| {
                     forecast(input).map(|forecast| forecast.summary).unwrap_or_default()
                 })?;
+            }
+            if may_ask && std::mem::take(&mut is_first_try) {
+                self.ask_what_is_wanted(&mut input)?;
             }
             let error = match self.attempt(sitting, &input, guided) {
                 Ok(sent) => return Ok(sent),
@@ -169,6 +173,17 @@ impl Sending<'_> {
                 _ => return Err(in_flags(error, &self.form.fields)),
             };
         }
+    }
+
+    /// Asks for an answer that a script may leave out and a person seldom means to, such as a target.
+    fn ask_what_is_wanted(&self, input: &mut Input) -> Result<()> {
+        if !self.form.casts || self.how.moves_on() || self.how.rolling.odds {
+            return Ok(());
+        }
+        let preview = self.scene.preview(&self.deed(input), &Budget::new(0, 0));
+        let Some(wanted) = preview.ok().and_then(|preview| preview.wanted) else { return Ok(()) };
+        let field = Field { required: true, ..self.form.field(wanted)?.clone() };
+        ask::form(&Form::new("", [field]), input, Depth::Missing, |_| String::new())
     }
 
     fn attempt(&self, sitting: &mut Sitting<'_>, input: &Input, guided: bool) -> Result<Option<Sent>> {

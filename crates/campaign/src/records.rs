@@ -41,6 +41,12 @@ impl Versions {
     pub(crate) fn of(&self, key: &str) -> i64 {
         self.0.get(key).copied().unwrap_or(0)
     }
+
+    /// The latest among what belongs to no character: the settings, the rules, and what the systems share.
+    pub(crate) fn of_the_table(&self) -> i64 {
+        let shared = self.0.iter().filter(|(key, _)| key.starts_with("shared/")).map(|(_, version)| *version);
+        shared.fold(self.of(SETTINGS).max(self.of(RULES)), i64::max)
+    }
 }
 
 impl Campaign {

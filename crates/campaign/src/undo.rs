@@ -154,11 +154,16 @@ impl Writing<'_> {
 
     /// Undoing a renaming or a removal must not bring back a name that has since been taken.
     /// Nor may an imported log, which anyone can edit, bring back a sheet that is out of bounds.
+    /// Nor may someone vanish from under an open cast.
     fn check_characters(&self) -> Result<()> {
         let mut taken = std::collections::HashSet::new();
         let unreadable =
             |why| Refusal::new(format!("that cannot be undone, as its entry in the log is damaged: {why}"));
-        let characters = records::State::load(self.db).map_err(unreadable)?.0.table.characters;
+        let (after, _) = records::State::load(self.db).map_err(unreadable)?;
+        let scene = after.scene(self.db, self.editions, self.actor.role, [0; 32])?;
+        let characters = &scene.table.characters;
+        let gone = self.before.table.characters.iter().filter(|(id, _)| !characters.contains_key(id));
+        scene.check_not_pointed_at(&gone.map(|(id, character)| (*id, character.name.as_str())).collect::<Vec<_>>())?;
         for (_, character) in characters.iter().filter(|(id, now)| self.before.table.characters.get(id) != Some(now)) {
             self.editions.built_in.game(&character.system)?.check_sheet(&character.sheet)?;
         }

@@ -33,6 +33,8 @@ impl View {
     pub fn version(&self, character: Option<Id>) -> i64 {
         match character {
             Some(id) if self.scene.actor != Who::Gm && self.scene.is_hidden(id) => 0,
+            // Only the GM edits the table, and its version would tell of secret changes.
+            None if self.scene.actor != Who::Gm => 0,
             _ => self.versions.for_deed(character),
         }
     }
@@ -46,7 +48,7 @@ impl Versions {
     pub(crate) fn for_deed(&self, character: Option<Id>) -> i64 {
         match character {
             Some(id) => self.of(&records::character_key(id)).max(self.of(&records::cast_key(id))),
-            None => self.of(records::SETTINGS).max(self.of(records::RULES)),
+            None => self.of_the_table(),
         }
     }
 }

@@ -41,7 +41,7 @@ pub struct Character {
     pub items: Vec<Item>,
     pub effects: Vec<Effect>,
     pub notes: String,
-    /// Their latest casts, the last first, to repeat with one tap or by name.
+    /// Their latest spells, the last first, to repeat with one tap or by name.
     pub recent: Vec<Offer>,
     /// The GM's own: players see the name and nothing else.
     pub hidden: bool,

@@ -5,12 +5,9 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
 
 use crate::{
-    Action, Common, Finished, Form, Game, Id, Input, Line, Offer, Pace, Result, Scene, System, action::Whose, cast,
-    names, refuse, words,
+    Action, Common, Finished, Form, Game, Id, Input, Line, Pace, Result, Scene, System, action::Whose, cast, names,
+    refuse, words,
 };
-
-/// More than a sheet shows, so that a spell cast again by name keeps its description.
-const RECENT_CASTS: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -128,16 +125,7 @@ impl Scene {
             })?;
         }
         (action.does)(self, me, &form.read(input)?)?;
-        if let Some((me, cast)) =
-            me.and_then(|me| Some((me, self.table.casts.get(&me)?))).filter(|_| action.casts && !self.hushed)
-        {
-            let offer = Offer::now(&cast.title, &action.id, input.clone());
-            let recent = &mut self.character_mut(me)?.recent;
-            recent.retain(|earlier| earlier.label != offer.label);
-            recent.insert(0, offer);
-            recent.truncate(RECENT_CASTS);
-        }
-        Ok(())
+        me.filter(|_| action.casts).map_or(Ok(()), |me| self.remember_cast(me, &form, input))
     }
 
     pub(crate) fn check_sender(&self, form: &Form) -> Result<()> {

@@ -34,6 +34,7 @@ pub(crate) struct Trial {
     pub(crate) sure_lines: Option<usize>,
     /// The dice with which it came.
     pub(crate) first_roll: Option<crate::RollView>,
+    pub(crate) wanted: Option<&'static str>,
 }
 
 impl Scene {
@@ -198,6 +199,23 @@ impl Scene {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Notes a field that a deed can go without, but that a person must first be asked about.
+    pub fn want(&mut self, field: &'static str) {
+        if let Some(trial) = &mut self.trial {
+            trial.wanted.get_or_insert(field);
+        }
+    }
+
+    /// Refuses for lack of an answer. A preview warns and goes on, so that a half-filled form has its odds.
+    pub fn insist_on(&mut self, field: &'static str, why: String) -> Result<()> {
+        if self.trial.is_none() {
+            return Err(Refusal::new(why).about(field));
+        }
+        self.want(field);
+        self.say(Line::new(Tone::Mixed, format!("{why}.")));
         Ok(())
     }
 

@@ -9,15 +9,11 @@ use crate::{
     scene::Trial, words,
 };
 
-const CASTS_TO_REPEAT: usize = 3;
-
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SheetView {
     pub name: String,
     pub system: Info,
     pub widgets: Vec<Widget>,
-    /// The last few casts, to repeat.
-    pub recent: Vec<Offer>,
 }
 
 /// What a deed would do.
@@ -31,6 +27,8 @@ pub struct Preview {
     pub goals: Vec<String>,
     /// The first dice that it would roll, so that real ones can be entered.
     pub roll: Option<crate::RollView>,
+    /// A field that is unanswered, such as its target, and that a person should be asked about first.
+    pub wanted: Option<&'static str>,
 }
 
 impl Scene {
@@ -59,8 +57,7 @@ impl Scene {
         widgets.extend((!character.items.is_empty()).then(|| Widget::list("Items", items)));
         widgets.extend((!character.effects.is_empty()).then(|| Widget::list("Effects", effects)));
         widgets.extend((!character.notes.is_empty()).then(|| Widget::text(&character.notes)));
-        let recent = character.recent.iter().take(CASTS_TO_REPEAT).cloned().collect();
-        Ok(SheetView { name: character.name.clone(), system: game.info(), widgets, recent })
+        Ok(SheetView { name: character.name.clone(), system: game.info(), widgets })
     }
 
     /// What the whole table shares, such as the Destiny pool. Its offers are the table's actions.
@@ -88,11 +85,18 @@ impl Scene {
         copy
     }
 
+    /// A copy on which a deed has been done, as far as a cast's first step.
+    pub(crate) fn attempt(&self, deed: &Deed, budget: &Budget) -> Result<Scene> {
+        let mut copy = self.copy();
+        copy.trial =
+            Some(Trial { budget: budget.clone(), odds: None, sure_lines: None, first_roll: None, wanted: None });
+        copy.start(&Deed { rolled: Vec::new(), ..deed.clone() })?;
+        Ok(copy)
+    }
+
     /// Tries a deed on a copy, so that what is shown beforehand comes from the rules themselves.
     pub fn preview(&self, deed: &Deed, budget: &Budget) -> Result<Preview> {
-        let mut copy = self.copy();
-        copy.trial = Some(Trial { budget: budget.clone(), odds: None, sure_lines: None, first_roll: None });
-        copy.start(&Deed { rolled: Vec::new(), ..deed.clone() })?;
+        let mut copy = self.attempt(deed, budget)?;
         let (mut forecast, mut goals) = (None, Vec::new());
         match (&deed.what, deed.character) {
             (Move::Act { .. }, Some(me)) if copy.began_cast(deed) => {
@@ -111,6 +115,7 @@ impl Scene {
             lines.extend((casts_openly || before != after).then(|| Line::new(Tone::Mixed, warning)));
         }
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
-        Ok(Preview { lines, forecast: forecast.or(trial.odds.map(Forecast::saying)), goals, roll: trial.first_roll })
+        let forecast = forecast.or(trial.odds.map(Forecast::saying));
+        Ok(Preview { lines, forecast, goals, roll: trial.first_roll, wanted: trial.wanted })
     }
 }

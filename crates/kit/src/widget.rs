@@ -89,6 +89,17 @@ impl Offer {
     pub fn asking(label: impl Into<String>, action: &str, input: Input) -> Offer {
         Offer { asks: true, ..Offer::now(label, action, input) }
     }
+
+    /// The buttons of a spell's row: one that casts it at once, and one that opens its form.
+    /// A spell that `needs_answers`, such as a target, has only the form.
+    pub fn to_cast([at_once, by_form]: [&str; 2], action: &str, spell: &str, needs_answers: bool) -> Vec<Offer> {
+        let spell = crate::input([("spell", spell)]);
+        if needs_answers {
+            vec![Offer::asking(format!("{at_once}…"), action, spell)]
+        } else {
+            vec![Offer::now(at_once, action, spell.clone()), Offer::asking(by_form, action, spell)]
+        }
+    }
 }
 
 impl Entry {

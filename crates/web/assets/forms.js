@@ -4,6 +4,9 @@ import { morphChildren, parse } from "./morph.js";
 
 /** Typing pauses for about this long between words. */
 const PREVIEW_DELAY = 80;
+const TICKED = "[type=radio], [type=checkbox]";
+
+/** @typedef {{ name: string, value: string, checked?: boolean }} Change */
 
 /**
  * What this tab remembers across a refresh. A browser that forbids storage just forgets.
@@ -34,11 +37,58 @@ export function contents(form, button) {
   return body;
 }
 
+/**
+ * Whether someone has changed a control from how the server drew it.
+ * @param {Element} control
+ * @returns {boolean}
+ */
+function isChanged(control) {
+  if (control instanceof HTMLSelectElement) {
+    return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
+  }
+  const input = /** @type {HTMLInputElement} */ (control);
+  return input.matches(TICKED) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
+}
+
+/**
+ * Shows whether a pad's dice will be used, and asks about a Triumph or a Despair only when there is one.
+ * @param {HTMLDetailsElement} pad
+ */
+function dressPad(pad) {
+  pad.open = habits.realDice;
+  // Dice that are out of sight must not be sent.
+  for (const input of pad.open ? [] : pad.querySelectorAll("input")) {
+    if (input.matches(TICKED)) input.checked = false;
+    else input.value = input.defaultValue;
+  }
+  const question = pad.querySelector(".counted");
+  if (!question) return;
+  question.hidden = question.disabled = ![...pad.querySelectorAll("[data-twofold]")].some((count) => Number(count.value) > 0);
+  for (const answer of question.querySelectorAll("input")) answer.required = true;
+}
+
+/**
+ * @param {HTMLButtonElement} chip
+ * @returns {{ input: HTMLInputElement, list: string, entry: string }} The list and the chip's name, each between commas.
+ */
+function listOf(chip) {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById(chip.dataset.adds));
+  const enclosed = (/** @type {string} */ text) => ["", ...text.split(",").map((part) => part.trim()).filter(Boolean), ""].join(", ");
+  return { input, list: enclosed(input.value), entry: enclosed(chip.value) };
+}
+
 /** Puts back what the server's drawing cannot know. */
 export function dress() {
   document.body.classList.toggle("in-secret", habits.secret && document.querySelector("[name=secret]") !== null);
   for (const box of document.querySelectorAll("[name=secret]")) box.checked = habits.secret;
-  for (const pad of document.querySelectorAll(".pad")) pad.open = habits.realDice;
+  document.querySelectorAll(".pad").forEach(dressPad);
+  for (const note of document.querySelectorAll(".entered")) {
+    note.hidden = ![...note.closest("form").querySelectorAll(".pad input:not([name=counted])")].some(isChanged);
+  }
+  for (const chip of document.querySelectorAll("[data-adds]")) {
+    const { list, entry } = listOf(chip);
+    chip.setAttribute("aria-pressed", String(list.includes(entry)));
+  }
   for (const part of document.querySelectorAll("[data-when]")) {
     part.hidden = part.closest("form").querySelector("select").value !== part.dataset.when;
   }
@@ -68,24 +118,76 @@ dialog.setAttribute("aria-labelledby", "leaf-title");
 let shownAddress = "";
 
 /**
- * Shows a page's leaf in the dialog. Opening the same one again keeps what was typed.
- * @param {string} address
+ * What someone has changed in a form. Whatever they left alone must follow the table, or it would overwrite it.
+ * @param {HTMLFormElement} form
+ * @returns {Change[]}
  */
-export async function openDialog(address = shownAddress) {
+function changesIn(form) {
+  const changed = [...form.querySelectorAll("[name^='f.']")].filter(isChanged);
+  return changed.map((control) => ({ name: control.name, value: control.value, checked: control.checked }));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Change[]} changes
+ */
+function redo(form, changes) {
+  for (const { name, value, checked } of changes) {
+    for (const control of form.querySelectorAll(`[name="${CSS.escape(name)}"]`)) {
+      if (!control.matches(TICKED)) control.value = value;
+      else if (control.value === value) control.checked = checked;
+    }
+  }
+}
+
+/** @param {HTMLFormElement} form */
+function keepDraft(form) {
+  const version = form.querySelector("[name=version]").value;
+  if (dialog.contains(form)) kept("draft", { page: location.pathname, address: shownAddress, version, changes: changesIn(form) });
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<HTMLElement>}
+ */
+async function fetchLeaf(address) {
   const reply = await fetch(address);
   if (!reply.ok) throw await reply.json();
-  const leaf = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("leaf");
-  if (dialog.open && address === shownAddress) {
-    morphChildren(dialog.firstElementChild, leaf);
-  } else {
-    dialog.replaceChildren(leaf);
-    if (!dialog.open) dialog.showModal();
-    leaf.querySelector("h1").focus();
-    dialog.scrollTop = 0;
-  }
+  return new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("leaf");
+}
+
+/**
+ * Shows a page's leaf in the dialog.
+ * @param {string} address
+ */
+export async function openDialog(address) {
+  const leaf = await fetchLeaf(address);
+  if (dialog.open && address === shownAddress) return;
+  dialog.replaceChildren(leaf);
+  if (!dialog.open) dialog.showModal();
+  leaf.querySelector("h1").focus();
+  dialog.scrollTop = 0;
   shownAddress = address;
   dress();
   dialog.querySelectorAll("form[data-preview=at-once]").forEach(preview);
+}
+
+/**
+ * Brings a form that the table has overtaken up to date, keeping only what was changed in it.
+ * @param {HTMLFormElement} form
+ */
+export async function refresh(form) {
+  const leaf = await fetchLeaf(dialog.contains(form) ? shownAddress : location.href);
+  const changes = changesIn(form);
+  const fresh = leaf.querySelector("form[data-preview]");
+  fresh.querySelector(".problem").replaceWith(form.querySelector(".problem"));
+  fresh.querySelector(".more")?.toggleAttribute("open", form.querySelector(".more[open]") !== null);
+  form.replaceWith(fresh);
+  redo(fresh, changes);
+  keepDraft(fresh);
+  fresh.querySelector(".submit").focus({ preventScroll: true });
+  dress();
+  preview(fresh);
 }
 
 /** Opens the form that a refresh or a sleeping phone interrupted, as it was left. */
@@ -93,11 +195,11 @@ async function resumeDraft() {
   const draft = kept("draft");
   if (draft?.page !== location.pathname) return;
   await openDialog(draft.address);
-  const [form, answers] = [dialog.querySelector("form[data-preview]"), new URLSearchParams(draft.answers)];
-  for (const field of form.querySelectorAll("[name^='f.'], [name=version]")) {
-    if (field.matches("[type=radio], [type=checkbox]")) field.checked = answers.getAll(field.name).includes(field.value);
-    else field.value = answers.get(field.name) ?? field.value;
-  }
+  const form = dialog.querySelector("form[data-preview]");
+  redo(form, draft.changes);
+  // The changes were made to that version, so whatever has happened since is told before they are saved.
+  form.querySelector("[name=version]").value = draft.version;
+  dress();
   preview(form);
 }
 
@@ -112,11 +214,19 @@ document.addEventListener("input", ({ target }) => {
   target.removeAttribute("aria-invalid");
   if (target.name === "secret") kept("habits", Object.assign(habits, { secret: target.checked }));
   if (form && !target.closest(".pad")) {
-    if (dialog.open) kept("draft", { page: location.pathname, address: shownAddress, answers: String(contents(form)) });
+    keepDraft(form);
     form.querySelector(".problem").replaceChildren();
     preview(form);
   }
   dress();
+});
+
+// Enter would press the form's first button, which rolls for a pad whose counters are all 0.
+document.addEventListener("keydown", (event) => {
+  const input = /** @type {HTMLInputElement} */ (event.target);
+  if (event.key !== "Enter" || !input.matches(".pad input")) return;
+  event.preventDefault();
+  input.form.requestSubmit(input.closest(".pad").querySelector(".use-dice"));
 });
 
 // A browser will not show its message about a field that is folded away.
@@ -130,6 +240,10 @@ document.addEventListener("click", (event) => {
     kept("habits", Object.assign(habits, { realDice: !habits.realDice }));
     dress();
     target.parentElement.scrollIntoView({ block: "nearest" });
+  } else if (target.matches("[data-adds]")) {
+    const { input, list, entry } = listOf(target);
+    input.value = (list.includes(entry) ? list.replace(entry, ", ") : list + entry.slice(2)).slice(2, -2);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
   } else if (nudge) {
     const select = nudge.parentElement.querySelector("select");
     select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + Number(nudge.dataset.nudge)));

@@ -1,6 +1,6 @@
 // Sends taps. Each has its own key and is retried with it, so none is lost and none is done twice.
 
-import { contents, dialog, dress, habits, kept, openDialog } from "./forms.js";
+import { contents, dialog, dress, habits, kept, openDialog, refresh } from "./forms.js";
 import { connect, expectPatch, showConnection } from "./live.js";
 
 /** @typedef {{ message: string, field?: string | null, waivable?: boolean }} Refusal */
@@ -9,12 +9,14 @@ import { connect, expectPatch, showConnection } from "./live.js";
 const DOUBLE_TAP = 350;
 const TIMEOUT = 8_000;
 const RETRY = 1_000;
+const GLANCE = 50;
 /** After this long the table has moved on, and a tap that arrived would be a surprise. */
 const GIVE_UP = 60_000;
 
 let isSending = false;
 /** When this screen last sent a step, whose result it should then bring into view. */
 let followUntil = 0;
+let deafUntil = 0;
 
 /** @param {number} time */
 const pause = (time) => new Promise((done) => setTimeout(done, time));
@@ -31,6 +33,15 @@ function button(label, onclick) {
   return Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: label, onclick });
 }
 
+/**
+ * Takes away something that floats over the page, and lets no second tap through to what lay beneath.
+ * @param {() => void} remove
+ */
+function uncover(remove) {
+  deafUntil = performance.now() + DOUBLE_TAP;
+  remove();
+}
+
 const toast = Object.assign(document.createElement("div"), { className: "problem toast" });
 toast.setAttribute("role", "alert");
 
@@ -45,7 +56,7 @@ function refuse({ message, field, waivable }, form, waive) {
   const text = message.replaceAll("`", "").replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&.");
   box.replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));
   if (waivable && waive) box.append(button("Do it anyway", waive));
-  if (!own) box.append(button("Dismiss", () => toast.replaceChildren()));
+  if (!own) box.append(button("Dismiss", () => uncover(() => toast.replaceChildren())));
   const input = own && field && form.querySelector(`[name="f.${CSS.escape(field)}"]`);
   if (input) {
     input.closest("details")?.setAttribute("open", "");
@@ -81,6 +92,7 @@ async function deliver(address, body) {
 async function send(form, address, body) {
   const sent = performance.now();
   const rested = pause(DOUBLE_TAP);
+  const newest = document.querySelector(".log .entry");
   isSending = true;
   document.body.classList.add("sending");
   toast.replaceChildren();
@@ -93,27 +105,32 @@ async function send(form, address, body) {
     else if (!document.getElementById("live")) location.assign("/");
     else dialog.close();
     expectPatch(sent);
-    if (!document.querySelector(".stage") && !body.has("character")) flash();
+    if (!document.querySelector(".stage") && !body.has("character")) flash(newest);
   } else {
     followUntil = 0;
     refuse(answer, form, () => isSending || send(form, address, new URLSearchParams([...body, ["waive", "yes"]])));
     if (status === 401) location.reload();
     if (status === 409) connect();
-    if (status === 409 && dialog.open) await openDialog().catch(() => {});
+    if (status === 409 && form.matches("[data-preview]")) await refresh(form).catch(() => {});
   }
   await rested;
   isSending = false;
   document.body.classList.remove("sending");
 }
 
-/** The log may be out of sight, so the result of a tap on the table is shown where the thumb is. */
-async function flash() {
-  await pause(DOUBLE_TAP / 2);
-  const entry = document.querySelector(".log .entry");
+/**
+ * The log may be out of sight, so the result of a tap on the table is shown where the thumb is.
+ * @param {Element | null} before The log's newest entry when the tap was sent.
+ */
+async function flash(before) {
+  const newest = () => document.querySelector(".log .entry");
+  for (const start = Date.now(); newest() === before && Date.now() - start < TIMEOUT; ) await pause(GLANCE);
+  const entry = newest();
   const top = entry?.getBoundingClientRect().top ?? 0;
-  if (top >= 0 && top < innerHeight) return;
+  if (entry === before || (top >= 0 && top < innerHeight)) return;
   const copy = Object.assign(document.createElement("div"), { className: "card flash", ariaHidden: "true" });
   copy.append(...[...entry.querySelectorAll(".line")].slice(0, 4).map((line) => line.cloneNode(true)));
+  copy.onclick = () => uncover(() => copy.remove());
   copy.onanimationend = ({ target }) => target === copy && copy.remove();
   setTimeout(() => copy.remove(), TIMEOUT);
   document.querySelector(".flash")?.remove();
@@ -146,15 +163,26 @@ document.addEventListener("click", (event) => {
     show(link.getAttribute("href"));
   } else if (dialog.open && (target.closest("[data-close]") || (target === dialog && !kept("draft")))) {
     event.preventDefault();
-    dialog.close();
+    uncover(() => dialog.close());
   }
 });
+
+document.addEventListener(
+  "click",
+  (event) => {
+    // Only the second of a run of clicks is a double tap's; a key, or a tap somewhere else, counts from 1 again.
+    if (event.detail < 2 || performance.now() > deafUntil) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 
 /** Brings the result and the next step into view, and puts the keyboard on it. */
 function follow() {
   const stage = document.getElementById("stage");
   if (!stage || dialog.open) return;
-  const next = stage.querySelector("[data-first], :scope > .primary, .again button") ?? stage;
+  const next = stage.querySelector("[data-first], :scope > .primary, .again .casts") ?? stage;
   next.focus({ preventScroll: true });
   const { top } = stage.getBoundingClientRect();
   // A stage that is already near the top stays put, so that the next button stays under the thumb.

@@ -63,3 +63,10 @@ fn a_sorcerer_picks_among_rituals_and_powers() {
     assert_eq!(converse(&shell, "cast Marisol", &turns), 0);
     assert_says(&shell.run("resume Marisol"), &["Marisol: Move"]);
 }
+
+#[test]
+fn a_person_is_asked_whom_a_healing_is_for() {
+    let shell = demo();
+    let turns = [("Targets:", " \r"), ("begins Healing on Gothel", ""), ("For real dice", "leave\r")];
+    assert_eq!(converse(&shell, "cast Marisol Healing", &turns), 0);
+}

@@ -3,5 +3,6 @@
 mod access;
 mod common;
 mod table;
+mod taps;
 mod transfer;
 mod undo;

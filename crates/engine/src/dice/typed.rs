@@ -15,6 +15,7 @@ pub enum Typed {
     /// One count for the pool: `5`.
     Successes,
     /// Each die's face (`SA,-,F`) or the symbols in all (`2s1t`, `2 successes, 1 threat`).
+    /// After the word `net`, a symbol does not bring along another that it also counts as.
     Symbols(&'static [Symbol]),
 }
 
@@ -35,6 +36,30 @@ const MOST_OF_ONE_SYMBOL: i32 = 10_000;
 fn parts(text: &str) -> Vec<&str> {
     let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '+' | '/');
     text.split(separates).filter(|part| !part.is_empty()).collect()
+}
+
+/// The word that marks symbols as what is left after cancelling.
+const NET: &str = "net";
+
+impl Symbol {
+    /// Whether it counts as just one thing.
+    fn is_plain(&self) -> bool {
+        self.tally.iter().filter(|amount| **amount != 0).count() == 1
+    }
+
+    /// What it adds to a net result, where the plain symbols already hold all that it did in their lanes.
+    fn net_among(self, symbols: &[Symbol]) -> Symbol {
+        let is_told = |lane: usize| symbols.iter().any(|other| other.is_plain() && other.tally[lane] != 0);
+        let tally = std::array::from_fn(|lane| if !self.is_plain() && is_told(lane) { 0 } else { self.tally[lane] });
+        Symbol { tally, ..self }
+    }
+}
+
+/// The symbols in a text that has the word `net` anywhere in it.
+fn net_symbols(text: &str) -> Option<String> {
+    let (marks, symbols): (Vec<&str>, Vec<&str>) =
+        parts(text).into_iter().partition(|part| part.eq_ignore_ascii_case(NET));
+    (!marks.is_empty()).then(|| symbols.join(" "))
 }
 
 /// Adds up symbols written as letters or names, each with an optional count before it.
@@ -88,7 +113,15 @@ impl Pool {
             Typed::Numbers if self.size() == 1 => format!("the number on the {self}"),
             Typed::Numbers => format!("{} numbers for {self}, in that order, with commas between", self.size()),
             Typed::Successes => format!("the number of successes, 0 to {}", self.size()),
-            Typed::Symbols(_) => "the symbols, like `2s1t`, or each die's face, like `SA,-,F`".into(),
+            Typed::Symbols(symbols) => {
+                let shows = |symbol: &Symbol| {
+                    self.faces().flat_map(|(_, faces)| faces).any(|face| face.contains(symbol.letter))
+                };
+                let net = symbols.iter().find(|symbol| !symbol.is_plain() && shows(symbol));
+                let net =
+                    net.map(|symbol| format!("; or what is left after cancelling, like `{NET} 1s1{}`", symbol.letter));
+                format!("the symbols, like `2s1t`, or each die's face, like `SA,-,F`{}", net.unwrap_or_default())
+            }
         }
     }
 
@@ -125,24 +158,29 @@ impl Pool {
     }
 
     fn enter_symbols(&self, text: &str, symbols: &[Symbol]) -> Result<Rolled, BadRoll> {
-        if parts(text).is_empty() {
+        let net = net_symbols(text);
+        if parts(net.as_deref().unwrap_or(text)).is_empty() {
             return Err(BadRoll(format!("no dice were given; type {}", self.hint())));
         }
-        let tally = count(text, symbols)?;
+        let tally = match &net {
+            Some(left) => count(left, &symbols.iter().map(|symbol| symbol.net_among(symbols)).collect::<Vec<_>>())?,
+            None => count(text, symbols)?,
+        };
         let grid = Grid::new(self, [true; LANES]);
         let possible = grid.spans(tally)
             && (grid.cells() > CELLS_WORTH_SEARCHING || grid.outcomes(self).any(|(other, _)| other == tally));
         if !possible {
             return Err(BadRoll(format!("{self} cannot show `{text}`; count the symbols again")));
         }
-        // Faces and net symbols add up alike; only faces in the pool's order can be drawn.
-        let faces = Some(parts(text)).filter(|parts| parts.len() == self.size() as usize).and_then(|parts| {
-            let shown = self.each().zip(parts).map(|(die, part)| {
-                let tally = count(part, symbols).ok()?;
-                die.faces.iter().find(|face| face.tally == tally).map(|face| die.show(face))
+        // Only faces in the pool's order can be drawn.
+        let faces =
+            Some(parts(text)).filter(|parts| net.is_none() && parts.len() == self.size() as usize).and_then(|parts| {
+                let shown = self.each().zip(parts).map(|(die, part)| {
+                    let tally = count(part, symbols).ok()?;
+                    die.faces.iter().find(|face| face.tally == tally).map(|face| die.show(face))
+                });
+                shown.collect()
             });
-            shown.collect()
-        });
         Ok(self.fell(faces.unwrap_or_default(), tally, true))
     }
 }

@@ -170,6 +170,7 @@ impl<C: Cast> Live<C> {
         let form = names::find("event just now called", id, forms.iter().map(|form| (form.id.as_str(), form)))?;
         scene.check_sender(form)?;
         let turn = self.cast.event(scene, self.me, self.state, &form.id, &form.read(input)?)?;
+        scene.remember_revision(self.me, self.cast.title(), form, input)?;
         self.turn(scene, turn)
     }
 

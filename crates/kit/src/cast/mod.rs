@@ -1,6 +1,7 @@
 //! A machine at the table: its words, its sheets and its interruptions.
 
 mod advice;
+mod again;
 mod live;
 mod prompt;
 mod stored;
@@ -42,6 +43,11 @@ pub trait Cast: Serialize + DeserializeOwned + 'static {
 
     /// The others who are tied up in it. Their sheets show it, and they cannot begin a cast of their own.
     fn helpers(&self) -> Vec<Id> {
+        Vec::new()
+    }
+
+    /// The others whom it points at, such as its targets. They cannot be taken out of the campaign while it is open.
+    fn targets(&self) -> Vec<Id> {
         Vec::new()
     }
 

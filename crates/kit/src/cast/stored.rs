@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::{Budget, Who};
 
 use super::{Advice, Cast, CastView, Forecast, Pace, advice, live, measures, prompt};
-use crate::{Id, Moment, Move, Refusal, Result, Saved, Scene, Widget};
+use crate::{Id, Moment, Move, Refusal, Result, Saved, Scene, Widget, refuse};
 
 /// A half-finished cast, as it is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct CastKind {
     step: fn(&mut Scene, Id, &Move, Pace) -> Result<()>,
     pass: fn(&mut Scene, Id, &Moment) -> Result<()>,
     helpers: fn(&Saved) -> Result<Vec<Id>>,
+    targets: fn(&Saved) -> Result<Vec<Id>>,
+    is_over: fn(&Scene, Id) -> Result<bool>,
     view: fn(&Scene, Id) -> Result<CastView>,
     forecast: fn(&Scene, Id, &Budget) -> Result<Option<Forecast>>,
     advise: Advise,
@@ -60,6 +62,8 @@ impl CastKind {
             step: live::step::<C>,
             pass: live::pass::<C>,
             helpers: |particulars| Ok(particulars.open::<C>()?.helpers()),
+            targets: |particulars| Ok(particulars.open::<C>()?.targets()),
+            is_over: |scene, me| Ok(live::Live::<C>::load(scene, me)?.is_done()),
             view: prompt::view::<C>,
             forecast: advice::forecast::<C>,
             advise: advice::advise::<C>,
@@ -117,6 +121,34 @@ impl Scene {
     /// Those whose open casts `id` is helping with.
     pub fn helped_by(&self, id: Id) -> impl Iterator<Item = Id> {
         self.helping().filter(move |(helper, _)| *helper == id).map(|(_, leader)| leader)
+    }
+
+    /// Refuses if an open cast points at one of these characters, who are leaving the campaign.
+    pub fn check_not_pointed_at(&self, leaving: &[(Id, &str)]) -> Result<()> {
+        for (leader, cast) in &self.table.casts {
+            // A cast that cannot be read points at nobody else, and must not stand in the way.
+            let others = self.others_in_cast(*leader).unwrap_or_default();
+            let Some((_, name)) = leaving.iter().find(|(id, _)| id == leader || others.contains(id)) else { continue };
+            if self.actor != Who::Gm && self.table.hides_cast(*leader) {
+                refuse!("that cannot be done just now; ask the GM");
+            }
+            refuse!(
+                "{name} has a part in {}'s open {}; finish that cast, or undo it, first",
+                self.name(*leader),
+                cast.title
+            );
+        }
+        Ok(())
+    }
+
+    fn others_in_cast(&self, me: Id) -> Result<Vec<Id>> {
+        let kind = self.kind_of_cast(me)?;
+        let particulars = &self.open_cast(me)?.particulars;
+        Ok([(kind.helpers)(particulars)?, (kind.targets)(particulars)?].concat())
+    }
+
+    pub(super) fn cast_is_over(&self, me: Id) -> Result<bool> {
+        self.look(me, |scene, kind| (kind.is_over)(scene, me))
     }
 
     /// Refuses, unless the GM waives it, while `id` is helping with a cast.

@@ -30,6 +30,13 @@ impl Field {
         self.read(text.trim()).map(drop)
     }
 
+    /// The several picks that an answer holds, in its order and as the form spells them.
+    pub fn picked(&self, text: &str) -> Vec<String> {
+        let picks =
+            |line: &str| if let Ok(Answer::Several(picks)) = self.read(line.trim()) { picks } else { Vec::new() };
+        text.lines().flat_map(picks).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
+
     fn read(&self, text: &str) -> Result<Answer> {
         let (name, shown) = (self.name.replace('_', "-"), || words::excerpt(text));
         Ok(match &self.kind {
@@ -125,6 +132,11 @@ impl Filled {
 
     pub fn number(&self, name: &str) -> i32 {
         self.maybe_number(name).unwrap_or(0)
+    }
+
+    /// `None` if it was left unanswered.
+    pub fn maybe_flag(&self, name: &str) -> Option<bool> {
+        self.maybe_number(name).map(|number| number != 0)
     }
 
     pub fn flag(&self, name: &str) -> bool {

@@ -49,6 +49,10 @@ pub struct Field {
     pub required: bool,
     /// Seldom changed, so folded away.
     pub rare: bool,
+    /// Whether it says what a spell is, so that casting again repeats its answer.
+    pub repeats: bool,
+    /// Whether its text is a list with commas between, which a hint adds to.
+    pub is_list: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -174,6 +178,8 @@ impl Field {
             default: None,
             required,
             rare: false,
+            repeats: false,
+            is_list: false,
         }
     }
 
@@ -188,6 +194,11 @@ impl Field {
     /// Text with suggestions, for names that the system matches itself or the GM may waive.
     pub fn hinted(name: &str, label: &str, hints: impl IntoIterator<Item: Into<Pick>>) -> Field {
         Field::new(name, label, Kind::Text { hints: picks(hints) })
+    }
+
+    /// Any number of names, which need not be among the hints.
+    pub fn list(name: &str, label: &str, hints: impl IntoIterator<Item: Into<Pick>>) -> Field {
+        Field { is_list: true, ..Field::hinted(name, label, hints).optional() }
     }
 
     pub fn note(name: &str, label: &str) -> Field {
@@ -242,5 +253,11 @@ impl Field {
     #[must_use]
     pub fn rare(self) -> Field {
         Field { rare: true, ..self }
+    }
+
+    /// Makes it part of the spell. Any other answer is for one cast alone.
+    #[must_use]
+    pub fn repeats(self) -> Field {
+        Field { repeats: true, ..self }
     }
 }

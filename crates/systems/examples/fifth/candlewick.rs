@@ -247,7 +247,8 @@ impl System for Candlewick {
     }
 
     fn actions() -> Vec<Action> {
-        let form = |_: &Scene, _| Ok(Form::new("Cast a spell", [Field::text("spell", "Spell").default("Glimmer")]));
+        let form =
+            |_: &Scene, _| Ok(Form::new("Cast a spell", [Field::text("spell", "Spell").default("Glimmer").repeats()]));
         vec![Action::cast("cast", form, kindle)]
     }
 

@@ -1,5 +1,7 @@
 //! What a caster does: casting, levelling, and keeping ingredients and artifacts.
 
+use std::collections::HashMap;
+
 use spellwright_kit::{Action, Field, Filled, Form, Id, Line, Pick, Result, Scene, Tone, limits, names, words};
 
 use super::{
@@ -29,10 +31,12 @@ fn cast_form(scene: &Scene, me: Id) -> Result<Form> {
     let (pack, caster) = (scene.pack::<Masteries>(), scene.sheet::<Masteries>(me)?);
     let known = caster.known(&pack);
     let fields = [
-        Field::text("spell", "Spell").help("Any name you like."),
-        Field::hinted("mastery", "Mastery", masteries(&pack, |name| known.contains(&name))).holding(known.first()),
-        Field::choice("kind", "Kind", Kind::ALL.map(Kind::name)).default(Kind::Utility.name()),
-        Field::hinted("targets", "Targets", scene.others(None)).help("Anyone, with commas between.").optional().rare(),
+        Field::text("spell", "Spell").help("Any name you like.").repeats(),
+        Field::hinted("mastery", "Mastery", masteries(&pack, |name| known.contains(&name)))
+            .holding(known.first())
+            .repeats(),
+        Field::choice("kind", "Kind", Kind::ALL.map(Kind::name)).default(Kind::Utility.name()).repeats(),
+        Field::list("targets", "Targets", scene.others(None)).help("Anyone, with commas between."),
         synergy_field().default(0).rare(),
     ];
     Ok(Form::new("Cast a spell", fields).when(!caster.deprived).primary())
@@ -66,14 +70,21 @@ fn cast(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Spell> {
     Ok(spell)
 }
 
-/// A character's name may hold a comma, so the whole text is tried first.
+/// A character's name may hold commas, so the longest run of parts that names one is taken first.
 fn targets(scene: &Scene, text: &str) -> Vec<String> {
-    let character = |name: &str| scene.table.find(name).ok().map(|id| scene.name(id));
-    let parts = text.split([',', ';']).map(str::trim).filter(|part| !part.is_empty());
-    match character(text) {
-        Some(name) => vec![name],
-        None => parts.map(|part| character(part).unwrap_or_else(|| part.into())).collect(),
+    let parts: Vec<&str> = text.split_inclusive([',', ';']).collect();
+    let joined = |run: &[&str]| run.concat().trim_end_matches([',', ';']).trim().to_owned();
+    let characters: HashMap<String, &String> =
+        scene.table.characters.values().map(|character| (names::fold(&character.name), &character.name)).collect();
+    let mut targets = Vec::new();
+    let mut rest = parts.as_slice();
+    while !rest.is_empty() {
+        let named = |length: usize| Some((length, characters.get(&names::fold(&joined(&rest[..length])))?.to_string()));
+        let (length, name) = (1..=rest.len()).rev().find_map(named).unwrap_or_else(|| (1, joined(&rest[..1])));
+        targets.extend(Some(name).filter(|name| !name.is_empty()));
+        rest = &rest[length..];
     }
+    targets
 }
 
 fn gather_form() -> Form {

@@ -80,10 +80,12 @@ pub(super) fn make(scene: &mut Scene, old: Option<Caster>, filled: &Filled) -> R
             caster.masteries.push(mastery);
         }
     }
-    scene.forbid(caster.masteries.len() > allowed, || {
+    let granted = was.known(&pack).len().saturating_sub(pack.class(&was.class).masteries_at(was.level));
+    scene.forbid(caster.masteries.len() > allowed + granted, || {
         let (allowed, all) = (words::count(allowed as i64, "mastery", "masteries"), words::all(&caster.masteries));
         format!("a level {level} {name} has {allowed}, not {all}; pick fewer")
     })?;
+    caster.masteries.extend(was.masteries.into_iter().filter(|mastery| pack.mastery(mastery).is_err()));
     Ok(caster)
 }
 

@@ -1,6 +1,7 @@
 //! Foundations Sorcery: rituals and street powers for narrative dice.
 
 mod actions;
+mod aim;
 mod caster;
 mod check;
 mod destiny;

@@ -8,6 +8,7 @@ use spellwright_kit::{Field, Filled, Form, Id, Line, Result, Scene, Tone};
 
 use super::{
     Sorcery,
+    caster::Caster,
     destiny::{self, Side},
     harm::{self, Harm},
 };
@@ -79,6 +80,16 @@ impl fmt::Display for Colour {
 pub(super) fn check_colour(scene: &mut Scene, colour: Colour, harmful: bool) -> Result<()> {
     scene
         .forbid(harmful && colour == Colour::White, || "harmful magick is never white; make it black or neutral".into())
+}
+
+/// A player may call harmful magick neutral, but the table must hear of it if that spares them their path's cost.
+pub(super) fn note_lenience(scene: &mut Scene, me: Id) {
+    let path = Caster::of(scene, me).path;
+    if price(scene, path, Colour::Black) != price(scene, path, Colour::Neutral) {
+        let text =
+            "Harmful magick is usually black. Calling it neutral spares the path's cost, unless the GM overrules.";
+        scene.say(Line::new(Tone::Mixed, text));
+    }
 }
 
 /// Checks that a spell of this colour may begin, and pays for it. False if paying fells the caster.

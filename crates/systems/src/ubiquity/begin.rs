@@ -18,7 +18,7 @@ pub(super) fn form(scene: &Scene, me: Id) -> Result<Form> {
     let spells: Vec<Pick> = known.chain(written.map(|(_, item)| Pick::new(&item.name, "on a scroll"))).collect();
     let (any, only) = (!spells.is_empty(), spells.first().filter(|_| spells.len() == 1).map(|pick| pick.value.clone()));
     let modifiers = pack.modifiers.iter().map(|(name, amount)| Pick::new(name, format!("{:+}", amount.get())));
-    let mut fields = vec![Field::hinted("spell", "Spell", spells).holding(only)];
+    let mut fields = vec![Field::hinted("spell", "Spell", spells).holding(only).repeats()];
     fields.extend(target_fields(scene, &Invocation { defense: pack.casting.usual_defense, ..Invocation::default() }));
     fields.extend([
         Field::several("modifiers", "Circumstances", modifiers).rare(),
@@ -72,20 +72,24 @@ pub(super) fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Invoca
         bearer,
         dead_may_bear: bearer.is_some_and(|id| health::is_dead(scene, id)),
         touched: spell.hides_from_undead.then(|| touched.unwrap_or(me)),
-        energy: filled
-            .maybe_text("energy")
-            .filter(|_| spell.resists.get() > 0 && spell.energy.is_none())
-            .map(Into::into),
+        energy: filled.maybe_text("energy").filter(|_| spell.needs_an_energy()).map(Into::into),
         holding: filled.flag("hold"),
         ..Invocation::default()
     };
     take_aim(scene, me, &mut cast, filled)?;
+    if spell.needs_a_target() && cast.target_count() == 0 {
+        scene.want("targets");
+    }
+    if spell.needs_an_energy() {
+        scene.want("energy");
+    }
     if cast.bearer.is_some() && cast.relief(scene, me)?.1 == 0 {
         refuse!("{} has no talent or relic that passes this spell's Burn on; leave out the bearer", scene.name(me));
     }
     bearer.map_or(Ok(()), |id| health::check_alive(scene, id))?;
     let how = if from_scroll { "reads a scroll of" } else { "begins" };
-    let aim = cast.aim(scene).map(|aim| format!(", aimed at {aim}")).unwrap_or_default();
+    let aim = cast.aim(scene).or_else(|| spell.needs_a_target().then(|| "nobody yet".into()));
+    let aim = aim.map(|aim| format!(", aimed at {aim}")).unwrap_or_default();
     let on = cast.touched.map(|id| format!(" on {}", scene.name(id))).unwrap_or_default();
     scene.say(format!("{} {how} {name}{on}{aim}: Spell Total {working}.", scene.name(me)));
     Ok(cast)

@@ -139,6 +139,10 @@ impl Cast for Invocation {
         if self.from_scroll { format!("{} (scroll)", self.spell) } else { self.spell.clone() }
     }
 
+    fn targets(&self) -> Vec<Id> {
+        self.targets.iter().copied().chain(self.bearer).chain(self.touched).collect()
+    }
+
     fn machine(&self, scene: &Scene, me: Id) -> Result<LiveCasting> {
         let (pack, sheet) = (scene.pack::<Ubiquity>(), scene.sheet::<Ubiquity>(me)?);
         let (_, spell) = pack.spell(&self.spell)?;

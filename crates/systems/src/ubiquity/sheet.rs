@@ -165,13 +165,15 @@ fn spell_entry(pack: &Pack, name: &str) -> Option<Entry> {
 }
 
 fn known_spell(pack: &Pack, sheet: &Caster, name: &str) -> Entry {
-    let (Some(mut entry), spell) = (spell_entry(pack, name), input([("spell", name)])) else {
+    let Some(mut entry) = spell_entry(pack, name) else {
         return Entry::new(name, "not in the rules in force");
     };
-    if sheet.is_outside_spheres(&pack.spells[name]) {
+    let spell = &pack.spells[name];
+    if sheet.is_outside_spheres(spell) {
         entry.note += &format!(" Outside their spheres: Total + {}.", pack.casting.outside_sphere);
     }
-    entry.offering(Offer::now("Cast", "cast", spell.clone())).offering(Offer::asking("Cast at…", "cast", spell))
+    let needs_answers = spell.needs_a_target() || spell.needs_an_energy();
+    Entry { offers: Offer::to_cast(["Cast", "Cast at…"], "cast", name, needs_answers), ..entry }
 }
 
 fn scroll(pack: &Pack, sheet: &Caster, name: &str) -> Entry {

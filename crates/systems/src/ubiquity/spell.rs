@@ -104,6 +104,17 @@ impl Spell {
         }
     }
 
+    /// Whether it is cast against people picked one by one. An area needs nobody named, and a boon falls on its caster.
+    pub(super) fn needs_a_target(&self) -> bool {
+        let is_hostile = self.opposed.get() > 0 || self.damage.amount > 0 || self.holds || self.defense.get() < 0;
+        is_hostile && self.targets.is_some_and(|most| most.get() > 0)
+    }
+
+    /// Whether its caster chooses what it resists.
+    pub(super) fn needs_an_energy(&self) -> bool {
+        self.resists.get() > 0 && self.energy.is_none()
+    }
+
     pub(super) fn heading(&self) -> String {
         format!("{}, Total {}", if is_cantrip(&self.sphere) { CANTRIP } else { &self.sphere }, self.total)
     }

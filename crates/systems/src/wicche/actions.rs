@@ -1,6 +1,6 @@
 //! What a wicche can do, and what a rest does for them.
 
-use spellwright_kit::{Action, Filled, Form, Id, Input, Line, Moment, Offer, Result, Scene, Tone, input, names};
+use spellwright_kit::{Action, Filled, Form, Id, Input, Line, Moment, Offer, Result, Scene, Tone, input};
 
 use super::{Wicche, advancement, cast, consequence, sheet, study::Written};
 
@@ -25,21 +25,11 @@ pub(super) fn casting(scene: &Scene, me: Id, words: Option<&str>) -> Offer {
         }
         match words.map(|words| (words, Written::read(words, &scene.pack::<Wicche>(), &known))) {
             None => {}
-            Some((name, Written::Other)) => {
-                answers.extend(as_last_cast(scene, me, name).unwrap_or_else(|| input([("spell", name)])));
-            }
+            Some((name, Written::Other)) => answers.extend(input([("spell", name)])),
             Some((study, _)) => answers.extend(input([("study", study)])),
         }
     }
     Offer::now("Cast", "cast", answers)
-}
-
-/// The study and description of a recent spell with this name.
-fn as_last_cast(scene: &Scene, me: Id, name: &str) -> Option<Input> {
-    let is_named = |offer: &&Offer| offer.input.get("spell").is_some_and(|spell| names::same(spell, name));
-    let mut answers = scene.character(me).ok()?.recent.iter().find(is_named)?.input.clone();
-    answers.retain(|field, _| !["rolls", "situational", "on", "stakes"].contains(&field.as_str()));
-    Some(answers)
 }
 
 fn add_study_form(scene: &Scene, _: Id) -> Result<Form> {

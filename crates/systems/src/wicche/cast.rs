@@ -34,7 +34,8 @@ pub(super) struct Working {
 
 pub(super) fn form(scene: &Scene, me: Id) -> Result<Form> {
     let (pack, caster) = (scene.pack::<Wicche>(), scene.sheet::<Wicche>(me)?);
-    let mut fields = vec![advancement::study_field(&pack, "Study", &caster.studies.iter().collect::<Vec<_>>())];
+    let mut fields =
+        vec![advancement::study_field(&pack, "Study", &caster.studies.iter().collect::<Vec<_>>()).repeats()];
     fields.extend(Spell::fields(None));
     let makes_items = caster.names().iter().any(|study| study.path(&pack).is_some_and(|path| path.unit.is_some()));
     let rolls = Field::number("rolls", "Doses or charges", 1, limits::DICE).help("Each is a roll of its own.");
@@ -129,6 +130,10 @@ impl Cast for Working {
 
     fn title(&self) -> String {
         if self.rolls > 1 { format!("{} ×{}", self.spell.title(), self.rolls) } else { self.spell.title() }
+    }
+
+    fn targets(&self) -> Vec<Id> {
+        self.on.into_iter().collect()
     }
 
     fn machine(&self, scene: &Scene, me: Id) -> Result<Batch> {

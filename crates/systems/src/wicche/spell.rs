@@ -19,13 +19,14 @@ impl Spell {
     /// What describes a spell; when revising, each field holds the present answer.
     pub(super) fn fields(old: Option<&Spell>) -> Vec<Field> {
         let [lasts, count] = Until::fields(old.and_then(|old| old.lasts));
-        vec![
+        let fields = [
             Field::text("spell", "Spell's name").optional().holding(old.and_then(|old| old.name.as_ref())),
             Field::note("effect", "What it does").holding(old.and_then(|old| old.effect.as_ref())),
             Field::text("range", "Range").optional().holding(old.and_then(|old| old.range.as_ref())).rare(),
             lasts,
             count,
-        ]
+        ];
+        fields.map(Field::repeats).into()
     }
 
     pub(super) fn read(study: Study, filled: &Filled, me: Id) -> Spell {

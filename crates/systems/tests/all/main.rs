@@ -3,5 +3,6 @@
 mod every_system;
 mod masteries;
 mod sorcery;
+mod taps;
 mod ubiquity;
 mod wicche;

@@ -28,7 +28,7 @@ fn one_tap_cast(scene: &Scene, id: Id) -> Option<Deed> {
         .widgets
         .into_iter()
         .flat_map(|one| if let Widget::List { entries, .. } = one { entries } else { Vec::new() });
-    let offers = sheet.recent.into_iter().chain(rows.flat_map(|row| row.offers));
+    let offers = scene.casts_to_repeat(id).unwrap().into_iter().chain(rows.flat_map(|row| row.offers));
     let casts = offers.filter(|offer| !offer.asks && scene.form(Some(id), &offer.action).unwrap().casts);
     let mut deeds = casts.map(|offer| Deed::act(Some(id), &offer.action, offer.input));
     deeds.rfind(|deed| scene.preview(deed, &spellwright_engine::Budget::default()).is_ok())

@@ -7,7 +7,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_campaign::{Actor, View};
-use spellwright_kit::{Advice, CastView, Forecast, Form, Id, Info, Result, Settings, SheetView, Widget};
+use spellwright_kit::{Advice, CastView, Forecast, Form, Id, Info, Offer, Result, Settings, SheetView, Widget};
 
 use crate::{
     access::Visitor,
@@ -71,10 +71,18 @@ pub(super) async fn table(State(app): State<App>, visitor: Visitor) -> Answer<Js
 pub(super) struct Character {
     /// To send with this character's deeds.
     version: i64,
-    sheet: SheetView,
+    sheet: Sheet,
     cast: Option<CastView>,
     /// The actions that you may send for them.
     forms: Vec<Form>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Sheet {
+    #[serde(flatten)]
+    drawn: SheetView,
+    /// The last few spells that could be cast again now.
+    recent: Vec<Offer>,
 }
 
 fn is_casting(view: &View, id: Id) -> Answer<bool> {
@@ -89,7 +97,7 @@ pub(super) async fn character(State(app): State<App>, visitor: Visitor, Path(id)
         Ok(Json(Character {
             cast: is_casting(view, id)?.then(|| scene.cast_view(id)).transpose()?,
             version: view.version(Some(id)),
-            sheet: scene.sheet_view(id)?,
+            sheet: Sheet { drawn: scene.sheet_view(id)?, recent: scene.casts_to_repeat(id)? },
             forms: if view.may_act_for(&visitor.actor, id) { scene.forms(Some(id))? } else { Vec::new() },
         }))
     })

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use spellwright_engine::Rolled;
-use spellwright_kit::{RollView, words};
+use spellwright_kit::{Result, RollView, refuse, words};
 
 use super::field::stepper;
 
@@ -22,6 +22,9 @@ const SYMBOLS: [(char, &str); 8] = [
     ('L', "light"),
     ('D', "dark"),
 ];
+
+/// The symbols that also count as another, so that it matters whether a count was made before or after cancelling.
+const TWOFOLD: [char; 2] = ['!', '?'];
 
 fn symbol(letter: char) -> Option<&'static str> {
     SYMBOLS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letter)).map(|(_, name)| *name)
@@ -103,11 +106,20 @@ pub(crate) fn pad(roll: &RollView) -> Markup {
 fn symbol_counters(roll: &RollView) -> Markup {
     html! {
         fieldset.counters {
-            legend { "Count what shows, or just what is left after cancelling" }
+            legend { "Count every symbol, or just what is left after cancelling" }
             @for (letter, name) in &roll.symbols {
                 div.field.beside {
                     span { @if let Some(mark) = symbol(*letter) { i.mark.(mark) {} } " " (words::capital(name)) }
-                    (stepper(name, html! { input type="number" name={ "symbol." (letter) } value="0" min="0" aria-label=(name); }))
+                    (stepper(name, html! { input type="number" name={ "symbol." (letter) } value="0" min="0" aria-label=(name) data-twofold[TWOFOLD.contains(letter)]; }))
+                }
+            }
+        }
+        @if roll.symbols.iter().any(|(letter, _)| TWOFOLD.contains(letter)) {
+            fieldset.counted {
+                legend { "A Triumph is also a success, and a Despair a failure. Have you counted that in?" }
+                div.chips {
+                    label.chip { input type="radio" name="counted" value="net"; span { "Yes: this is the net result" } }
+                    label.chip { input type="radio" name="counted" value="shown"; span { "No: count it for me" } }
                 }
             }
         }
@@ -127,12 +139,31 @@ fn face_keys(at: usize, die: &str, faces: &[String]) -> Markup {
     }
 }
 
-/// Real dice as a player would type them, if the pad's button was the one pressed.
-pub(crate) fn entered(sent: &[(String, String)]) -> Option<String> {
-    let (_, count) = sent.iter().find(|(name, _)| name == "real")?;
+/// For a button that would otherwise roll. The script shows it once the pad holds something.
+pub(crate) fn entered_note() -> Markup {
+    html! { small.entered hidden { " with the real dice that you entered" } }
+}
+
+/// Real dice as a player would type them. Whatever is on the pad counts, whichever button was pressed.
+pub(crate) fn entered(sent: &[(String, String)]) -> Result<Option<String>> {
+    let value_of = |wanted: &str| sent.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.as_str());
     let under = |prefix| sent.iter().filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.trim())));
-    let faces: Vec<&str> = under("die.").map(|(_, face)| face).collect();
-    let symbols =
-        under("symbol.").map(|(letter, count)| format!("{}{letter}", if count.is_empty() { "0" } else { count }));
-    Some(format!("{count}{}{}", faces.join(","), symbols.collect::<String>()))
+    let faces: Vec<&str> = under("die.").map(|(_, face)| face).filter(|face| !face.is_empty()).collect();
+    let symbols: Vec<(&str, &str)> =
+        under("symbol.").filter(|(_, count)| !count.trim_matches('0').is_empty()).collect();
+    if !faces.is_empty() {
+        return Ok(Some(faces.join(",")));
+    }
+    if symbols.is_empty() {
+        // The pad's own button, with every counter at 0, says that it all cancelled.
+        let nothing = if under("symbol.").next().is_some() { "0" } else { "" };
+        return Ok(value_of("real").map(|count| if count.is_empty() { nothing } else { count }.into()));
+    }
+    let typed: String = symbols.iter().map(|(letter, count)| format!("{count}{letter}")).collect();
+    match value_of("counted") {
+        _ if !typed.contains(TWOFOLD) => Ok(Some(typed)),
+        Some("net") => Ok(Some(format!("net {typed}"))),
+        Some(_) => Ok(Some(typed)),
+        None => refuse!("say whether you have counted in the Triumph's success or the Despair's failure"),
+    }
 }

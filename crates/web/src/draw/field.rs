@@ -66,8 +66,9 @@ fn field(field: &Field, value: &str) -> Markup {
             "text",
             html! {
                 input id=(id) name=(name) type="text" value=(value) required[field.required] autocomplete="off"
-                    list=[(hints.len() > MOST_CHIPS).then(|| format!("{id}-hints"))] aria-describedby=[&help_id];
-                @if !matches!(&hints[..], [only] if only.value == value) { (suggestions(&id, hints)) }
+                    list=[(hints.len() > MOST_CHIPS && !field.is_list).then(|| format!("{id}-hints"))] aria-describedby=[&help_id];
+                @if field.is_list { (additions(&id, hints)) }
+                @else if !matches!(&hints[..], [only] if only.value == value) { (suggestions(&id, hints)) }
             },
         ),
         Kind::Note => labelled(
@@ -102,11 +103,17 @@ fn field(field: &Field, value: &str) -> Markup {
             }))
         }
         Kind::Several { options } => {
-            let parts: Vec<&str> = value.lines().chain(value.split(['\n', ',', ';'])).collect();
-            let is_picked = |pick: &Pick| parts.iter().any(|part| is_meant(pick, part));
-            grouped(html! { (chips("checkbox", &name, options.iter(), is_picked)) (unticked("")) })
+            let picked = field.picked(value);
+            let is_picked = |pick: &Pick| picked.contains(&pick.value);
+            grouped(html! { (chips("checkbox", &name, in_order(options, &picked), is_picked)) (unticked("")) })
         }
     }
+}
+
+/// A browser sends ticks in the page's order, so those that are picked trade places to keep their own.
+fn in_order<'a>(options: &'a [Pick], picked: &'a [String]) -> impl Iterator<Item = &'a Pick> {
+    let mut held = picked.iter().filter_map(|value| options.iter().find(|pick| pick.value == *value));
+    options.iter().map(move |pick| if picked.contains(&pick.value) { held.next().unwrap_or(pick) } else { pick })
 }
 
 fn is_meant(pick: &Pick, value: &str) -> bool {
@@ -134,6 +141,15 @@ fn suggestions(id: &str, hints: &[Pick]) -> Markup {
                     button.small type="button" data-fills=(id) value=(hint.value) title=(hint.help) { (hint.value) }
                 }
             }
+        }
+    }
+}
+
+/// Each puts a name in a list, or takes it out again.
+fn additions(id: &str, hints: &[Pick]) -> Markup {
+    html! {
+        div.chips {
+            @for hint in hints { button.small type="button" data-adds=(id) value=(hint.value) { (hint.value) } }
         }
     }
 }

@@ -92,6 +92,9 @@ form?.addEventListener("input", (event) => {
   timer = setTimeout(redraw, PAUSE_MS);
 });
 
+// A page that Back has kept in memory may show another question's inputs, or rules that the table has since left.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 form?.addEventListener("submit", async (event) => {
   if (event.submitter?.id === "send") return;
   event.preventDefault();

@@ -2,6 +2,7 @@
 
 mod address;
 mod controls;
+mod sending;
 mod studies;
 mod summaries;
 
@@ -75,7 +76,7 @@ static STYLE: LazyLock<String> = LazyLock::new(|| [spellwright_lab::STYLE, inclu
 pub(crate) fn routes() -> Router<App> {
     Router::new()
         .route(Tool::Explore.path(), get(studies::explore))
-        .route(Tool::Compare.path(), get(studies::compare).post(studies::send))
+        .route(Tool::Compare.path(), get(studies::compare).post(sending::send))
         .route(Tool::Find.path(), get(studies::find))
         .route(Tool::Report.path(), get(summaries::report))
         .route(Tool::Playtest.path(), get(summaries::playtest))

@@ -1,13 +1,12 @@
 //! The three tools that answer one question: explore, compare and work backwards.
 
 use axum::{
-    Form,
     extract::{Query, State},
-    response::{IntoResponse, Redirect, Response},
+    response::{IntoResponse, Response},
 };
 use maud::{Markup, html};
 use spellwright_engine::Budget;
-use spellwright_kit::{Layer, Refusal, Result, Rules, names};
+use spellwright_kit::{Refusal, Result, Rules, names};
 use spellwright_lab::{self as lab, Exhibit, Format, Study, Target, Variant};
 
 use super::{
@@ -15,16 +14,14 @@ use super::{
     address::{Address, Picked},
     controls::{self, Controls},
     download,
+    sending::{self, VARIANT, variant},
 };
 use crate::{
     access::Visitor,
-    app::{App, aside, fingerprint},
+    app::{App, aside},
     problem::{Answer, sentence},
     snapshot::Snapshot,
 };
-
-/// The field that a mistake in a variant's house rules is about.
-const VARIANT: &str = "variant";
 
 pub(super) async fn explore(
     State(app): State<App>,
@@ -46,21 +43,6 @@ pub(super) async fn find(State(app): State<App>, visitor: Visitor, Query(address
     respond(app, visitor, address, Tool::Find).await
 }
 
-/// Adds the variant to the table's house rules, as an entry in the log that can be undone.
-pub(super) async fn send(State(app): State<App>, visitor: Visitor, Form(address): Form<Address>) -> Answer<Redirect> {
-    let variant = variant(&address)?;
-    // The text is part of the key, since a page that was gone back to may be sent with other rules.
-    let key = address.get("key").map(|key| format!("lab-{:x}", fingerprint((key, &variant.text))));
-    let adopt = move |house: &mut Layer| Ok(lab::adopt(&spellwright_systems::rules(), house, &variant)?);
-    app.write(move |campaign| campaign.edit_rules(&visitor.actor, key.as_deref(), adopt)).await?;
-    let next = address.shared().with("base", "").with("sent", "yes");
-    Ok(Redirect::to(&format!("{}?{}", Tool::Compare.path(), next.query_string())))
-}
-
-fn variant(address: &Address) -> Result<Layer> {
-    Layer::file(VARIANT, &address.text(VARIANT).replace("\r\n", "\n"))
-}
-
 async fn respond(app: App, visitor: Visitor, address: Address, tool: Tool) -> Answer<Response> {
     let snapshot = app.snapshot(visitor.actor.role);
     let rules = address.rules(&snapshot);
@@ -75,8 +57,9 @@ async fn respond(app: App, visitor: Visitor, address: Address, tool: Tool) -> An
             let name = format!("{}-{}.{}", picked.system, picked.question.name, format.extension());
             return Ok(download(&name, format.media_type(), exhibit.save(format)?));
         }
-        let page = Bench { tool, address: &address, picked: &picked, rules: &rules, exhibit: &exhibit };
-        let content = html! { .bench { (page.form(&snapshot)) (page.answer(visitor.is_gm())) } };
+        let page =
+            Bench { tool, address: &address, picked: &picked, rules: &rules, snapshot: &snapshot, exhibit: &exhibit };
+        let content = html! { .bench { (page.form()) (page.answer(visitor.is_gm())) } };
         let carried = address.shared().with("ask", &picked.id()).query_string();
         Ok::<_, Refusal>(tool.page(&visitor, &carried, content).into_response())
     })
@@ -123,6 +106,7 @@ struct Bench<'a> {
     address: &'a Address,
     picked: &'a Picked,
     rules: &'a Rules,
+    snapshot: &'a Snapshot,
     exhibit: &'a Result<Option<Exhibit>>,
 }
 
@@ -135,12 +119,12 @@ impl Bench<'_> {
         refusal.calling(&(self.picked.question.form)(self.rules).fields, |field| field.label.clone())
     }
 
-    fn form(&self, snapshot: &Snapshot) -> Markup {
+    fn form(&self) -> Markup {
         let controls = Controls::new(self.address, self.picked, self.rules, self.exhibit.as_ref().err());
         html! {
-            form #lab .card.fields action={ (self.tool.path()) "#answer" } {
+            form #lab .card.fields action={ (self.tool.path()) "#answer" } autocomplete="off" {
                 (controls.question())
-                (controls::base(self.address, snapshot))
+                (controls::base(self.address, self.snapshot))
                 (controls.inputs())
                 @match self.tool {
                     Tool::Find => { (controls.target()) (controls.more(html! {})) }
@@ -157,12 +141,7 @@ impl Bench<'_> {
     fn answer(&self, is_gm: bool) -> Markup {
         html! {
             #answer .card data-live {
-                @if self.address.get("sent").is_some() {
-                    p.notice role="status" {
-                        "The table now plays by the variant, and the " a href="/log" { "log" } " can undo it. "
-                        "Past rolls and open casts keep the rules that they were made under."
-                    }
-                }
+                (sending::notice(self.address, self.snapshot))
                 @match self.exhibit {
                     Ok(Some(exhibit)) => { (exhibit.html()) (self.buttons(exhibit, is_gm)) }
                     Ok(None) => p.lead { (sentence(prompt(self.tool))) },
@@ -179,9 +158,7 @@ impl Bench<'_> {
         html! {
             .row {
                 @if self.tool == Tool::Compare && is_gm && self.address.get(VARIANT).is_some() {
-                    button #send .primary.small form="lab" formmethod="post" name="key" value=(rand::random::<u64>()) {
-                        "Send the variant's rules to the table"
-                    }
+                    (sending::button(self.address, self.snapshot))
                 }
                 small aria-hidden="true" { "Download" }
                 @for format in Format::ALL.into_iter().filter(|format| *format != Format::Svg || exhibit.has_chart()) {

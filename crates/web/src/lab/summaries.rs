@@ -25,7 +25,7 @@ pub(super) async fn report(
         let link = |name, value| format!("{}?{}", Tool::Report.path(), address.with(name, value).query_string());
         let content = html! {
             .summary.stack {
-                form #lab .row action=(Tool::Report.path()) {
+                form #lab .row action=(Tool::Report.path()) autocomplete="off" {
                     @let systems = rules.systems().iter().map(|game| controls::choice(game.info().key, game.info().title));
                     (controls::select("ask", "System", report.system.key, systems))
                     (controls::base(&address, &snapshot))

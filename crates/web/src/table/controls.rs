@@ -98,26 +98,37 @@ impl Controls<'_> {
         Ok(self.view.scene.forms(self.character)?.into_iter().filter(|form| form.offered).collect())
     }
 
-    /// Buttons for offers, with odds on those that cast or roll. `forms` are all that may be offered.
+    /// Buttons for a row's offers, with odds on those that cast or roll. `forms` are all that may be offered.
     pub(super) fn offers(self, offers: &[Offer], forms: &[Form], budget: &Budget) -> Markup {
-        let open = |offer: &Offer| forms.iter().find(|form| form.id == offer.action);
-        let is_adjustable = |offer: &Offer| !offers.iter().any(|other| other.asks && other.action == offer.action);
-        let drawn: Vec<Markup> = offers
-            .iter()
-            .filter_map(|offer| Some(self.offer(offer, open(offer)?, is_adjustable(offer), budget)))
-            .collect();
+        self.each(offers, forms, |offer, form| {
+            let mut alike = offers.iter().filter(|other| other.action == offer.action);
+            let has_form_button = alike.clone().any(|other| other.asks);
+            let has_odds = !offer.asks || (form.casts && alike.next() == Some(offer));
+            self.offer(offer, form, !has_form_button, has_odds.then_some(budget))
+        })
+    }
+
+    /// Buttons for spells that have nothing to do with each other.
+    pub(super) fn repeats(self, offers: &[Offer], forms: &[Form], budget: &Budget) -> Markup {
+        self.each(offers, forms, |offer, form| self.offer(offer, form, true, Some(budget)))
+    }
+
+    fn each(self, offers: &[Offer], forms: &[Form], draw: impl Fn(&Offer, &Form) -> Markup) -> Markup {
+        let form_of = |offer: &Offer| forms.iter().find(|form| form.id == offer.action);
+        let drawn: Vec<Markup> = offers.iter().filter_map(|offer| Some(draw(offer, form_of(offer)?))).collect();
         html! { @if !drawn.is_empty() { div.offers { @for offer in drawn { (offer) } } } }
     }
 
-    fn offer(self, offer: &Offer, form: &Form, adjustable: bool, budget: &Budget) -> Markup {
+    /// It shows odds if there is a budget for them.
+    fn offer(self, offer: &Offer, form: &Form, adjustable: bool, odds: Option<&Budget>) -> Markup {
         let scene = &self.view.scene;
-        let has_odds = scene.table.settings.odds && (form.casts || form.rolls) && !offer.asks;
+        let budget = odds.filter(|_| scene.table.settings.odds && (form.casts || form.rolls));
         let deed = || Deed::act(self.character, &offer.action, offer.input.clone());
-        let forecast = has_odds.then(|| scene.preview(&deed(), budget).ok()?.forecast).flatten();
+        let forecast = budget.and_then(|budget| scene.preview(&deed(), budget).ok()?.forecast);
         let face = html! { span { (offer.label) } @if let Some(forecast) = forecast { " " small.odds { (forecast.headline) } } };
         let address = self.form_address(Sort::Action, &offer.action, &offer.input);
         if offer.asks {
-            return html! { a.button.small href=(address) data-dialog { (face) } };
+            return html! { a.button.small.casts[form.casts && odds.is_some()] href=(address) data-dialog { (face) } };
         }
         let buttons = html! {
             button.small.casts[form.casts] { (face) }

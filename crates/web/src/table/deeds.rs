@@ -88,7 +88,7 @@ impl Sent {
         Ok(Deed {
             character: self.character()?,
             what,
-            rolled: dice::entered(&self.0).into_iter().collect(),
+            rolled: Vec::new(),
             pace: match self.get("pace") {
                 Some("auto") => Pace::Auto,
                 Some("roll_on") => Pace::RollOn,
@@ -101,8 +101,8 @@ impl Sent {
 }
 
 async fn act(State(app): State<App>, visitor: Visitor, reply: Reply, Form(sent): Form<Sent>) -> Answer<Response> {
-    let request =
-        Request { deed: sent.deed()?, key: sent.get("key").map(Into::into), version: sent.number("version")? };
+    let deed = Deed { rolled: dice::entered(&sent.0)?.into_iter().collect(), ..sent.deed()? };
+    let request = Request { deed, key: sent.get("key").map(Into::into), version: sent.number("version")? };
     let (is_gm, character) = (visitor.is_gm(), request.deed.character);
     let outcome = app.write(move |campaign| campaign.act(&visitor.actor, &request)).await.map_err(|mut problem| {
         problem.refusal.waivable &= is_gm;

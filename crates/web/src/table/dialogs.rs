@@ -20,7 +20,7 @@ use super::{
 use crate::{
     access::Visitor,
     app::{App, aside},
-    draw::{field, icon::Icon},
+    draw::{dice, field, icon::Icon},
     problem::{Answer, Problem},
 };
 
@@ -87,7 +87,7 @@ fn filled_in(controls: Controls<'_>, sort: Sort, form: &Form, given: &Input) -> 
         _ => &form.title,
     };
     html! {
-        form.asking id={ "form-" (form.id) } method="post" action="/act" data-send
+        form.asking id={ "form-" (form.id) } method="post" action="/act" autocomplete="off" data-send
             data-preview=(if form.overwrites { "on-change" } else { "at-once" }) {
             // Enter presses a form's first button, which must not be one of the dice pad's.
             button.unseen tabindex="-1" aria-hidden="true" {}
@@ -99,7 +99,7 @@ fn filled_in(controls: Controls<'_>, sort: Sort, form: &Form, given: &Input) -> 
                 div.preview data-keep aria-live="polite" {}
                 div.problem role="alert" data-keep {}
                 (controls.secret_switch())
-                button.primary.submit { span { (verb) } " " small.odds data-keep {} }
+                button.primary.submit { span { (verb) } " " small.odds data-keep {} (dice::entered_note()) }
             }
         }
     }

@@ -97,9 +97,13 @@ impl<'a> Prompt<'a> {
                 }
                 (self.goals())
                 @if is_mine {
+                    // They send the roll's form, so that real dice on its pad are the first to count.
+                    @let form = roll.as_ref().map(|_| self.roll_id());
                     (self.step("row", html! {
-                        @if self.cast.can_roll_on { button.small name="pace" value="roll_on" { "Roll until it matters" } }
-                        button.small name="pace" value="auto" { "Finish by plain play" }
+                        @if self.cast.can_roll_on {
+                            button.small form=[&form] name="pace" value="roll_on" { "Roll until it matters" }
+                        }
+                        button.small form=[&form] name="pace" value="auto" { "Finish by plain play" }
                     }))
                 }
             }
@@ -122,19 +126,26 @@ impl<'a> Prompt<'a> {
         }
     }
 
+    fn roll_id(&self) -> String {
+        format!("roll-{}", self.id.0)
+    }
+
     fn roll(&self, roll: &RollView) -> Markup {
         let advised = self.cast.options.iter().find(|option| option.plain && self.advice_on(option).is_some());
-        let content = html! {
-            (hidden("roll", "yes"))
-            (dice::in_hand(roll))
-            button.primary.roll data-first {
-                span { "Roll " (roll.pool) }
-                @if let Some(option) = advised { (self.outlook(option)) }
-                @else if let Some(odds) = &self.odds { " " small.odds { (odds) } }
+        html! {
+            form.rolling id=(self.roll_id()) method="post" action="/act" autocomplete="off" data-send {
+                (self.controls.envelope())
+                (hidden("roll", "yes"))
+                (dice::in_hand(roll))
+                button.primary.roll data-first {
+                    span { "Roll " (roll.pool) }
+                    @if let Some(option) = advised { (self.outlook(option)) }
+                    @else if let Some(odds) = &self.odds { " " small.odds { (odds) } }
+                    (dice::entered_note())
+                }
+                @if !roll.dice.is_empty() { (dice::pad(roll)) }
             }
-            @if !roll.dice.is_empty() { (dice::pad(roll)) }
-        };
-        self.step("rolling", content)
+        }
     }
 
     fn option(&self, option: &OptionView) -> Markup {

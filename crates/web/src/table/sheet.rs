@@ -140,7 +140,9 @@ impl Sheet<'_> {
         let next = self.forms.iter().filter(|form| form.offered && (form.primary || form.id == "return"));
         // Whatever else is pressing, such as recovering from a stun, comes before another cast.
         let (casts, pressing): (Vec<&Form>, Vec<&Form>) = next.partition(|form| form.casts);
-        let class = if self.drawn.recent.is_empty() && self.helped.is_empty() { "primary" } else { "small" };
+        let is_free = self.is_acting() && prompt.is_none() && self.helped.is_empty();
+        let again = if is_free { self.view.scene.casts_to_repeat(self.id).unwrap_or_default() } else { Vec::new() };
+        let class = if again.is_empty() && self.helped.is_empty() { "primary" } else { "small" };
         let content = html! {
             @for (leader, cast) in self.helped.iter().filter_map(|id| Some((id, Prompt::of(self.view, *id)?))) {
                 h2 { "Helping " a href={ "/sheet/" (leader.0) } { (self.view.scene.name(*leader)) } ": " (cast.cast.title) }
@@ -160,8 +162,8 @@ impl Sheet<'_> {
                 }
                 None if self.is_acting() => {
                     @for form in pressing { (self.controls.form(Sort::Action, form, "primary")) }
-                    @if !self.drawn.recent.is_empty() && self.helped.is_empty() {
-                        div.again { h2.eyebrow { "Cast again" } (self.offers(&self.drawn.recent)) }
+                    @if !again.is_empty() {
+                        div.again { h2.eyebrow { "Cast again" } (self.controls.repeats(&again, &self.row_forms, self.budget)) }
                     }
                     @for form in casts { (self.controls.form(Sort::Action, form, class)) }
                 }

@@ -81,7 +81,7 @@ fn real_dice_come_from_the_pad_and_the_working_is_shown() {
     let page = gm.get(&format!("/sheet/{gothel}")).text;
     assert!(page.contains("10 + 8 + 2 (level) = 20") && page.contains(r#"aria-label="d10: 10""#));
 
-    let counted = [("symbol.S", "2"), ("symbol.A", ""), ("symbol.!", "1"), ("symbol.?", "1"), ("real", "")];
+    let counted = [("symbol.S", "2"), ("symbol.A", ""), ("symbol.!", "1"), ("symbol.?", "1"), ("counted", "shown")];
     gm.act(&[&[("action", "roll"), ("f.dice", "3y1r")], &counted[..]].concat()).ok();
     let log = gm.get("/log").text;
     assert!(["2 successes", "1 Triumph", "1 Despair"].iter().all(|part| log.contains(part)), "{log}");

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use spellwright_kit::{
-    Action, Duration, Entry, Field, Filled, Form, Id, Input, Offer, Pick, Result, Scene, Within, input, limits, names,
-    refuse, words,
+    Action, Duration, Entry, Field, Filled, Form, Id, Input, Offer, Pick, Result, Scene, Within, limits, names, refuse,
+    words,
 };
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     effects,
 };
 use crate::sorcery::{
-    Sorcery,
+    Sorcery, aim,
     caster::Caster,
     check,
     dice::Check,
@@ -50,9 +50,12 @@ fn summary(pack: &Pack, design: &Design) -> String {
 /// Rows for a sheet. `ready` rituals say whose they are.
 pub(in crate::sorcery) fn entries(pack: &Pack, designs: &IndexMap<String, Design>, ready: bool) -> Vec<Entry> {
     let entry = |(name, design): (&String, &Design)| {
-        Entry { source: ready.then_some(design.source), ..Entry::new(name, summary(pack, design)) }
-            .offering(Offer::now("Begin", "cast", input([("spell", name)])))
-            .offering(Offer::asking("Targets and helpers", "cast", input([("spell", name)])))
+        let needs_a_target = design.price(pack).is_ok_and(|priced| priced.needs_a_target());
+        Entry {
+            source: ready.then_some(design.source),
+            offers: Offer::to_cast(["Begin", "Targets and helpers"], "cast", name, needs_a_target),
+            ..Entry::new(name, summary(pack, design))
+        }
     };
     let unlisted = designs.len().saturating_sub(MOST_LISTED);
     let rest = Entry::new(format!("{unlisted} more"), "").offering(Offer::asking("Choose", "cast", Input::new()));
@@ -61,21 +64,26 @@ pub(in crate::sorcery) fn entries(pack: &Pack, designs: &IndexMap<String, Design
 
 fn performance_fields(scene: &Scene, me: Id) -> impl Iterator<Item = Field> {
     let who = [
-        Field::several("targets", "Targets", scene.others(None)).help("Its effects land on their sheets."),
         Field::several("helpers", "Helpers", scene.others(Some(me))),
         Split::MostRoom.field().rare(),
-        Lender::field(scene, me),
+        Circle::new(Split::MostRoom).lender_field(scene, me),
     ];
-    who.into_iter().chain(check::modifier_fields(Check::default()).map(Field::rare))
+    aim::fields(scene.others(None))
+        .into_iter()
+        .chain(who)
+        .chain(check::modifier_fields(Check::default()).map(Field::rare))
 }
 
 fn cast_form(scene: &Scene, me: Id) -> Result<Form> {
     let (pack, caster) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?);
     let rituals = known(&pack, &caster).map(|(name, design)| Pick::new(name, summary(&pack, design)));
-    let fields = [Field::hinted("spell", "Ritual", rituals)].into_iter().chain(performance_fields(scene, me));
-    Ok(Form::new("Begin a ritual", fields.chain([Colour::field().help("In place of the ritual's own.")]))
-        .primary()
-        .when(caster.high_magick))
+    let fields = [Field::hinted("spell", "Ritual", rituals).repeats()].into_iter().chain(performance_fields(scene, me));
+    Ok(Form::new(
+        "Begin a ritual",
+        fields.chain([Colour::field().help("Only the GM can change a ritual's own colour.")]),
+    )
+    .primary()
+    .when(caster.high_magick))
 }
 
 fn cast(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Performance> {
@@ -83,7 +91,14 @@ fn cast(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Performance> {
     let rituals = known(&pack, &caster).map(|ritual| (ritual.0, ritual));
     let (name, design) =
         names::find("ritual", filled.text("spell"), rituals).map_err(|refusal| refusal.about("spell"))?;
-    begin(scene, me, name, &Design { colour: Colour::read(filled).or(design.colour), ..design.clone() }, filled)
+    let colour = Colour::read(filled).or(design.colour);
+    let recoloured = Design { colour, ..design.clone() };
+    if let Some(own) = design.colour.filter(|own| Some(*own) != colour) {
+        scene
+            .forbid(true, || format!("{name} is {own} magick; leave `colour` out"))
+            .map_err(|refusal| refusal.about("colour"))?;
+    }
+    begin(scene, me, name, &recoloured, filled)
 }
 
 fn design_fields(pack: &Pack) -> [Field; 8] {
@@ -130,8 +145,12 @@ fn read_design(filled: &Filled) -> Design {
 }
 
 fn design_form(scene: &Scene, me: Id) -> Result<Form> {
-    let naming = [Field::text("name", "Name").optional(), Field::flag("keep", "Keep it on the sheet")];
-    let fields = design_fields(&scene.pack::<Sorcery>()).into_iter().chain(performance_fields(scene, me)).chain(naming);
+    let naming = [Field::text("name", "Name").optional().repeats(), Field::flag("keep", "Keep it on the sheet")];
+    let fields = design_fields(&scene.pack::<Sorcery>())
+        .map(Field::repeats)
+        .into_iter()
+        .chain(performance_fields(scene, me))
+        .chain(naming);
     Ok(Form::new("Design a ritual", fields).when(scene.sheet::<Sorcery>(me)?.high_magick))
 }
 
@@ -143,7 +162,6 @@ fn cast_design(scene: &mut Scene, me: Id, filled: &Filled) -> Result<Performance
         format!("Ritual of {}", words::all(&design.effects))
     };
     let name = filled.maybe_text("name").unwrap_or(&unnamed);
-    // Repeating the cast finds the design already kept.
     if filled.flag("keep") && scene.sheet::<Sorcery>(me)?.designs.get(name) != Some(&design) {
         keep(scene, me, name, design.clone())?;
     } else {
@@ -168,6 +186,7 @@ fn keep(scene: &mut Scene, me: Id, name: &str, design: Design) -> Result<()> {
     priced.arithmetic().into_iter().for_each(|line| scene.say(line));
     scene.say(format!("{} keeps the design of {name}.", scene.name(me)));
     caster.designs.insert(name.into(), design);
+    scene.character_mut(me)?.forget_cast(name);
     scene.put::<Sorcery>(me, &caster)
 }
 
@@ -178,6 +197,7 @@ fn forget_form(scene: &Scene, me: Id) -> Result<Form> {
 
 fn forget(scene: &mut Scene, me: Id, filled: &Filled) -> Result<()> {
     scene.say(format!("{} forgets the design of {}.", scene.name(me), filled.text("name")));
+    scene.character_mut(me)?.forget_cast(filled.text("name"));
     scene.edit::<Sorcery, _>(me, |caster| drop(caster.designs.shift_remove(filled.text("name"))))
 }
 
@@ -193,7 +213,8 @@ fn check_allowed(scene: &mut Scene, priced: &Priced<'_>) -> Result<()> {
 
 fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled) -> Result<Performance> {
     let (pack, caster, leader) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?, scene.name(me));
-    let (priced, targets) = (design.price(&pack)?, named(scene, filled, "targets")?);
+    let priced = design.price(&pack)?;
+    let targets = aim::read(scene, name, priced.needs_a_target(), filled)?;
     let (difficulty, complexity, colour, most) =
         (priced.difficulty, priced.complexity, priced.colour(), priced.most_targets());
     scene.forbid(!caster.high_magick, || format!("{leader} has not learned High Magick; buy it with `learn`"))?;
@@ -218,6 +239,9 @@ fn begin(scene: &mut Scene, me: Id, name: &str, design: &Design, filled: &Filled
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("targets"))) };
     let time = pack.time(difficulty, 1.0);
     scene.say(format!("{leader} begins {name}{on}: {colour}, {difficulty}, Complexity {complexity}, {time} a check."));
+    if priced.is_harmful() && colour == Colour::Neutral {
+        path::note_lenience(scene, me);
+    }
     let stillborn = !path::pay(scene, me, colour, priced.is_harmful())?;
     let performance = Performance {
         name: name.into(),

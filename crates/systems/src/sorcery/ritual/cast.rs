@@ -132,6 +132,10 @@ impl Cast for Performance {
         self.circle.listed().collect()
     }
 
+    fn targets(&self) -> Vec<Id> {
+        self.targets.clone()
+    }
+
     fn machine(&self, scene: &Scene, me: Id) -> Result<Ritual> {
         let members = self.circle.members(scene, me);
         let (leader, helped) = (&members[0].1, members.len() > 1);

@@ -172,6 +172,11 @@ impl Priced<'_> {
         }
     }
 
+    /// Whether it is meant for a person, so that there is no point in it without one.
+    pub(super) fn needs_a_target(&self) -> bool {
+        self.design.others_only || self.effects.iter().any(|(_, effect)| effect.harmful || effect.changes_a_sheet())
+    }
+
     pub(super) fn is_harmful(&self) -> bool {
         self.effects.iter().any(|(_, effect)| effect.harmful)
     }

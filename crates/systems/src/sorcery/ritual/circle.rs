@@ -64,23 +64,33 @@ pub(super) enum Lender {
     Named(Id),
 }
 
-impl Lender {
-    pub(super) fn field(scene: &Scene, me: Id) -> Field {
-        let options = scene.others(Some(me)).into_iter().chain([Pick::from("nobody")]);
-        Field::choice("lender", "Skilled helper", options)
-            .help("Lends a better Willpower or Rituals in place of a Boost die. Left empty, whoever helps most does.")
-            .optional()
-            .rare()
-    }
+const NOBODY: &str = "nobody";
+const BEST: &str = "whoever helps most";
 
+impl Lender {
     pub(super) fn read(scene: &Scene, filled: &Filled) -> Option<Lender> {
-        filled.maybe_text("lender").map(|name| scene.table.find(name).map_or(Lender::Nobody, Lender::Named))
+        let unnamed = |text: &str| if text == BEST { Lender::Best } else { Lender::Nobody };
+        filled.maybe_text("lender").map(|text| scene.table.find(text).map_or(unnamed(text), Lender::Named))
     }
 }
 
 impl Circle {
     pub(super) fn new(split: Split) -> Circle {
         Circle { helpers: Vec::new(), split, lender: Lender::Best }
+    }
+
+    /// Asks for the lender, holding the present answer.
+    pub(super) fn lender_field(&self, scene: &Scene, me: Id) -> Field {
+        let options = scene.others(Some(me)).into_iter().chain([NOBODY, BEST].map(Pick::from));
+        let now = match self.lender {
+            Lender::Named(id) if self.listed().any(|helper| helper == id) => scene.name(id),
+            Lender::Named(_) | Lender::Nobody => NOBODY.into(),
+            Lender::Best => BEST.into(),
+        };
+        Field::choice("lender", "Skilled helper", options)
+            .help("Lends a better Willpower or Rituals in place of a Boost die.")
+            .default(now)
+            .rare()
     }
 
     /// Everyone who has joined and not left, whatever their sheets say.

@@ -7,7 +7,7 @@ use super::{
     charts::{Priced, Working},
 };
 use crate::sorcery::{
-    Sorcery,
+    Sorcery, aim,
     caster::{DISCIPLINE, MOST_RATING, RESILIENCE},
     check,
     dice::{Check, succeeds},
@@ -40,6 +40,14 @@ impl Working {
         .into_iter()
         .map(|(mark, amount)| (mark, amount.get()))
         .filter(|(_, amount)| *amount > 0)
+    }
+
+    pub(super) fn changes_a_sheet(&self) -> bool {
+        let amounts = [self.heals_strain, self.heals_wounds, self.strain, self.wounds].map(|amount| amount.get());
+        amounts.into_iter().chain([self.heals_injuries.get(), self.strikes.get()]).any(|amount| amount > 0)
+            || self.lifts_curses
+            || self.injury.is_some()
+            || self.lasting_marks().next().is_some()
     }
 
     /// Whether it is listed on a sheet for its duration. Strikes are listed apart.
@@ -82,6 +90,9 @@ pub(super) fn land(scene: &mut Scene, me: Id, cast: &Performance) -> Result<()> 
         scene.say(priced.does());
     }
     let targets: Vec<Id> = cast.targets.iter().copied().filter(|id| scene.character(*id).is_ok()).collect();
+    if targets.is_empty() && priced.needs_a_target() {
+        scene.say(Line::new(Tone::Mixed, aim::NO_SHEET));
+    }
     let lasts = priced.lasts().begin(scene, me)?;
     if let Some(until) = lasts.filter(|_| targets.is_empty()) {
         return list_on_leader(scene, me, cast, &priced, until);

@@ -58,9 +58,12 @@ impl Performance {
         [
             Form::new("A helper joins", [Field::choice("helper", "Who", free)]).id("join").when(anyone),
             Form::new("A helper leaves", [Field::choice("helper", "Who", helping)]).id("leave").when(helped),
-            Form::new("Change the helpers' part", [self.circle.split.field(), Lender::field(at.scene, at.me)])
-                .id("arrange")
-                .when(helped),
+            Form::new(
+                "Change the helpers' part",
+                [self.circle.split.field(), self.circle.lender_field(at.scene, at.me)],
+            )
+            .id("arrange")
+            .when(helped),
             Form::new("Spend Destiny on this check", [])
                 .id("destiny")
                 .help("A light point upgrades the leader's dice once.")

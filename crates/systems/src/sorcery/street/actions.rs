@@ -9,13 +9,12 @@ use super::{
     powers::{Commitment, Gift, Rank, Use},
 };
 use crate::sorcery::{
-    Sorcery,
+    Sorcery, aim,
     caster::{Caster, skill_name},
     check,
     destiny::Side,
     dice::Check,
     difficulty::Difficulty,
-    named,
     pack::Pack,
     path::{self, Colour},
 };
@@ -56,16 +55,14 @@ fn describe(pack: &Pack, caster: &Caster, commitment: &Commitment) -> String {
 
 /// Rows for a sheet: what they can roll for, then what they can commit to.
 pub(in crate::sorcery) fn entries(pack: &Pack, caster: &Caster) -> Vec<Entry> {
-    let rolled =
-        uses(pack, caster).map(|(name, way)| {
-            let ranks = way.steps.iter().map(|kind| (kind, pack.street.ranks(caster, &way.power, *kind)));
-            let ranks = ranks.filter(|(_, ranks)| *ranks > 0).map(|(kind, ranks)| format!("{kind:?} {ranks}"));
-            let more: Vec<String> = ranks.chain(skills(pack, caster, way).map(|skill| skill_name(skill))).collect();
-            let note = if more.is_empty() { way.text.clone() } else { format!("{} {}.", way.text, more.join(", ")) };
-            Entry::new(name, note)
-                .offering(Offer::now("Cast", "street", input([("spell", name)])))
-                .offering(Offer::asking("Targets and more", "street", input([("spell", name)])))
-        });
+    let rolled = uses(pack, caster).map(|(name, way)| {
+        let ranks = way.steps.iter().map(|kind| (kind, pack.street.ranks(caster, &way.power, *kind)));
+        let ranks = ranks.filter(|(_, ranks)| *ranks > 0).map(|(kind, ranks)| format!("{kind:?} {ranks}"));
+        let more: Vec<String> = ranks.chain(skills(pack, caster, way).map(|skill| skill_name(skill))).collect();
+        let note = if more.is_empty() { way.text.clone() } else { format!("{} {}.", way.text, more.join(", ")) };
+        let offers = Offer::to_cast(["Cast", "Targets and more"], "street", name, way.needs_a_target());
+        Entry { offers, ..Entry::new(name, note) }
+    });
     let lasting = commitments(pack, caster).map(|(name, commitment)| {
         let (state, label, action) = if caster.committed.contains_key(name) {
             ("Committed", "Release", "release")
@@ -85,9 +82,11 @@ fn form(scene: &Scene, me: Id) -> Result<Form> {
     let (pack, caster) = (scene.pack::<Sorcery>(), scene.sheet::<Sorcery>(me)?);
     let known: Vec<Pick> = uses(&pack, &caster).map(|(name, way)| Pick::new(name, &way.text)).collect();
     let any = !known.is_empty();
+    let [targets, no_sheet] = aim::fields(scene.others(Some(me)));
     let fields = [
-        Field::hinted("spell", "Power", known),
-        Field::several("targets", "Targets", scene.others(Some(me))),
+        Field::hinted("spell", "Power", known).repeats(),
+        targets,
+        no_sheet,
         Field::number("silhouette", "Silhouette", 0, MOST_STEPS).default(0).help("Of what is moved or hurled.").rare(),
         Field::number("range", "Extra range bands", 0, MOST_STEPS).default(0).help("That it cannot do without.").rare(),
         Field::choice("skill", "Skill", pack.skills.keys()).help("The check that points add to.").optional().rare(),
@@ -184,13 +183,16 @@ fn begin(scene: &mut Scene, me: Id, filled: &Filled) -> Result<PowerCheck> {
         (Colour::read(filled).unwrap_or(Colour::usual(way.harmful)), filled.number("silhouette"));
     let usual = Difficulty::of_dice(if way.is_attack() { silhouette } else { 2 });
     let only = filled.maybe_text("emotion");
-    let targets = named(scene, filled, "targets")?;
+    let targets = aim::read(scene, name, way.needs_a_target(), filled)?;
     let on = if targets.is_empty() { String::new() } else { format!(" on {}", words::all(filled.several("targets"))) };
     scene.say(format!("{who} uses {name}{on} ({colour})."));
     if way.is_attack() && silhouette > usual.dice() && Difficulty::read(filled).is_none() {
         scene.say(format!("No check is harder than {usual}, so silhouette {silhouette} is held there (our ruling)."));
     }
     let (skill, mut modifiers) = (skill.or_else(|| way.check.clone()), check::modifiers(filled));
+    if way.harmful && colour == Colour::Neutral {
+        path::note_lenience(scene, me);
+    }
     let stillborn = !path::pay(scene, me, colour, way.harmful)?;
     if filled.flag("destiny") && !stillborn {
         modifiers.skill_upgrades += check::call_on_destiny(scene, me)?;

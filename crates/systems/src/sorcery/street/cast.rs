@@ -13,7 +13,7 @@ use super::{
     sensing,
 };
 use crate::sorcery::{
-    Sorcery,
+    Sorcery, aim,
     caster::{Caster, skill_name, skill_working},
     check,
     destiny::{self, Side},
@@ -151,6 +151,9 @@ impl PowerCheck {
         if !dealt.is_empty() {
             scene.say(format!("It deals {}.", words::all(&dealt)));
         }
+        if self.targets.is_empty() && way.needs_a_target() {
+            scene.say(Line::new(Tone::Mixed, aim::NO_SHEET));
+        }
         let reach = 1 + self.steps(Rank::Magnitude) as usize;
         for (place, id) in self.targets.iter().copied().enumerate() {
             if place >= reach || scene.character(id).is_err() {
@@ -175,6 +178,10 @@ impl Cast for PowerCheck {
 
     fn title(&self) -> String {
         self.name.clone()
+    }
+
+    fn targets(&self) -> Vec<Id> {
+        self.targets.clone()
     }
 
     fn machine(&self, scene: &Scene, me: Id) -> Result<Spending> {

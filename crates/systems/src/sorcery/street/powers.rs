@@ -145,6 +145,11 @@ impl Caster {
 }
 
 impl Use {
+    /// Whether it is done to a person, so that there is no point in it without one.
+    pub(super) fn needs_a_target(&self) -> bool {
+        self.harmful || self.opposed || self.is_attack() || self.strain.get() > 0 || self.rounds.get() > 0
+    }
+
     pub(super) fn is_attack(&self) -> bool {
         self.damage.get() > 0
     }

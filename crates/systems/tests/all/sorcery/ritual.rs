@@ -53,7 +53,7 @@ fn the_samples_cast_at_once() {
         let mut evening = Evening::new(rules());
         evening.play("demo");
         let (me, scene) = (evening.id("Marisol"), evening.scene(Who::Gm));
-        let (action, input) = scene.game_of(me).unwrap().casting(&scene, me, Some(spell));
+        let (action, input) = scene.casting(me, Some(spell)).unwrap();
         let done =
             evening.perform(&Deed { pace: Pace::Auto, ..Deed::act(Some(me), &action, input) }, Who::Player).unwrap();
         assert!(done.finished[0].measures.contains_key(measure) && evening.table.casts.is_empty());
@@ -138,7 +138,7 @@ fn each_path_pays_for_each_colour() {
 fn the_gm_can_overrule_a_colour_either_way() {
     let mut evening = coven(rules());
     evening.play("set-destiny | light=1");
-    evening.play("Ada: cast | spell=Healing | colour=neutral | as-player");
+    evening.play("Ada: cast | spell=Candle Trick | as-player");
     refuses(&mut evening, "Ada: event colour | colour=white | as-player", "only the GM");
     says(&mut evening, "Ada: event colour | colour=white", "(0 light, 1 dark).\nAda takes 3 strain");
     says(&mut evening, "Ada: event colour | colour=black", "(1 light, 0 dark).\nAda heals 3 strain");
@@ -154,7 +154,7 @@ fn a_spell_whose_price_fells_the_leader_never_begins() {
     assert_eq!(done.finished[0].measures["checks"], 0);
     refuses(&mut evening, "Ada: cast | spell=Evil Eye", "incapacitated");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | helpers=Ada", "incapacitated");
-    refuses(&mut evening, "Bo: cast | spell=Evil Eye | colour=white", "never white");
+    refuses(&mut evening, "Bo: design | effects=jinx | duration=scene | colour=white", "never white");
     refuses(&mut evening, "Bo: cast | spell=Evil Eye | targets=Ada, Cy", "at most 1 target");
     refuses(&mut evening, "Bo: cast | spell=Evil I", "did you mean `Evil Eye`");
 }

@@ -7,8 +7,8 @@ use super::{assert_says, rules, sheet, table};
 /// `spellwright cast Gothel WORDS --auto --rolled 9,8`.
 fn cast(evening: &mut Evening, words: Option<&str>) -> Result<Done> {
     let me = evening.id("Gothel");
-    let offer = Wicche::casting(&evening.scene(Who::Gm), me, words);
-    let deed = Deed { pace: Pace::Auto, rolled: vec!["9,8".into()], ..Deed::act(Some(me), &offer.action, offer.input) };
+    let (action, input) = evening.scene(Who::Gm).casting(me, words)?;
+    let deed = Deed { pace: Pace::Auto, rolled: vec!["9,8".into()], ..Deed::act(Some(me), &action, input) };
     evening.perform(&deed, Who::Gm)
 }
 
