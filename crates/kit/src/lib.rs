@@ -37,6 +37,7 @@ mod screen;
 mod system;
 mod table;
 pub mod testing;
+pub mod typed;
 mod view;
 mod widget;
 pub mod words;

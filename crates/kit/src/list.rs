@@ -4,7 +4,7 @@
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use crate::{Duration, Field, Form, Info, Input, Kind, Refusal, Result, names};
+use crate::{Duration, Field, Form, Info, Input, Kind, Refusal, Result, names, typed};
 
 pub struct List {
     pub system: Info,
@@ -85,10 +85,9 @@ impl Column {
         let cell = match (kind, cell.trim()) {
             (_, cell) if Column::is_blank(cell) && !required => return Ok(None),
             (Kind::Note, cell) => cell.replace("\r\n", "\n").replace('\r', "\n"),
-            (Kind::Number { .. } | Kind::Choice { .. }, cell) => match cell.split_once(['.', ',']) {
-                Some((whole, "0" | "00")) => whole.into(),
-                _ => cell.into(),
-            },
+            (Kind::Number { .. } | Kind::Choice { .. }, cell) => {
+                typed::whole_number(cell).map_or_else(|| cell.into(), |number| number.to_string())
+            }
             (Kind::Flag, "x" | "X" | "✓" | "✔") => "yes".into(),
             // Split here when no option holds a separator, since a miss on the whole cell is slow.
             (Kind::Several { options }, cell) if !options.iter().any(|pick| pick.value.contains([',', ';', '+'])) => {

@@ -5,7 +5,7 @@ use std::{io::Read, sync::Arc};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use spellwright_engine::Who;
-use spellwright_kit::{Refusal, Rules, Scene, limits, refuse, words};
+use spellwright_kit::{Refusal, Rules, Scene, limits, refuse, typed, words};
 
 use super::{
     character::{self, Traveller},
@@ -152,25 +152,31 @@ fn content(bytes: &[u8], not_unicode: impl FnOnce(&[u8]) -> &'static Encoding) -
     }
     // JSON is Unicode, and guessing at a long export would take longer than importing it.
     let (text, _, mangled) = UTF_8.decode(bytes);
-    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
+    let text = typed::unfenced(&text);
+    // A comment above JSON is then refused as such.
+    let body =
+        text.lines().skip_while(|line| line.trim().is_empty() || line.starts_with('#') || line.starts_with("//"));
+    let start: String = body.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(2).collect();
     if start.starts_with('{') || start == "[{" {
-        let kind = if json::is_one_a_line(&text) { None } else { json::kind(&text)? };
+        let kind = if json::is_one_a_line(text) { None } else { json::kind(text)? };
         if mangled {
             refuse!("it is not UTF-8 text, which JSON must be; save it as UTF-8");
         }
         return Ok(match kind {
-            Some(Kind::Campaign) => Content::Campaign(restore::read(&text)?.into()),
-            Some(Kind::Character) => Content::Character(character::read(&text)?.into()),
-            None => Content::Tables(tables::from_documents(&json::parse_each(&text)?)?),
+            Some(Kind::Campaign) => Content::Campaign(restore::read(text)?.into()),
+            Some(Kind::Character) => Content::Character(character::read(text)?.into()),
+            None => Content::Tables(tables::from_documents(&json::parse_each(text)?)?),
         });
     }
-    match if mangled { not_unicode(bytes).decode(bytes).0 } else { text } {
-        _ if start.is_empty() => refuse!("it is empty"),
-        text if text.contains('\0') => {
-            refuse!("it is not a kind of file that Spellwright reads; give an export, a spreadsheet or a roll table")
-        }
-        text if is_house_rules(&text) => refuse!("it holds house rules, in TOML; load them with `rules save`"),
-        text => Ok(Content::Sheets(Sheets::from_text(&text)?)),
+    let decoded = mangled.then(|| not_unicode(bytes).decode(bytes).0);
+    match decoded.as_deref().map_or(text, typed::unfenced) {
+        text if text.trim().is_empty() => refuse!("it is empty"),
+        text if text.contains('\0') => refuse!(
+            "it holds NUL bytes, so it is damaged or not a kind of file that Spellwright reads; \
+             give an export, a spreadsheet or a roll table"
+        ),
+        text if is_house_rules(text) => refuse!("it holds house rules, in TOML; load them with `rules save`"),
+        text => Ok(Content::Sheets(Sheets::from_text(text)?)),
     }
 }
 

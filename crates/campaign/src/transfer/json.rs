@@ -44,7 +44,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 
 /// Whether its first line is a whole document and more follow, as in a compendium pack.
 pub(super) fn is_one_a_line(text: &str) -> bool {
-    text.trim().split_once('\n').is_some_and(|(first, _)| serde_json::from_str::<IgnoredAny>(first).is_ok())
+    text.trim().split_once(['\n', '\r']).is_some_and(|(first, _)| serde_json::from_str::<IgnoredAny>(first).is_ok())
 }
 
 /// Any number of documents, one after another.

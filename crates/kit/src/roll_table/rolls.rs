@@ -1,6 +1,6 @@
 //! A table's numbers and dice, as people write them.
 
-use crate::Dice;
+use crate::{Dice, typed};
 
 /// The rolls that one cell stands for: `3`, `01–05`, `96-00`, `1, 2`, `12+` or `6 or less`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,8 @@ impl Rolls {
             return open(None, Some(high));
         }
         let (low, high) = ends(cell)?;
-        let zeros = if number(high)? == 0 { high.matches('0').count() as u32 } else { 0 };
+        let zeros =
+            if number(high)? == 0 { high.trim().chars().take_while(|digit| *digit == '0').count() as u32 } else { 0 };
         Some(Rolls { low: Some(number(low)?), high: Some(number(high)?), zeros })
     }
 
@@ -40,7 +41,7 @@ impl Rolls {
 }
 
 fn number(text: &str) -> Option<i32> {
-    text.trim().parse().ok().filter(|number: &i32| number.unsigned_abs() < 1_000_000_000)
+    typed::whole_number(text).filter(|number| number.unsigned_abs() < 1_000_000_000).map(|number| number as i32)
 }
 
 /// The first and last number of a range, or of a list with none missing.
@@ -57,7 +58,8 @@ fn ends(cell: &str) -> Option<(&str, &str)> {
     }
     let listed: Vec<&str> = cell.split([',', '/', '&']).flat_map(|part| part.split(" or ")).collect();
     let numbers: Vec<i32> = listed.iter().map(|part| number(part)).collect::<Option<_>>()?;
-    numbers.is_sorted_by(|one, next| one + 1 == *next).then(|| (listed[0], listed[listed.len() - 1]))
+    let is_run = numbers.is_sorted_by(|one, next| one + 1 == *next);
+    is_run.then(|| (listed[0], listed[listed.len() - 1])).or(number(cell).map(|_| (cell, cell)))
 }
 
 /// The dice in a heading or a title: `d6`, `Roll (2d6 + 1)`, `d100 Rumours`.

@@ -21,7 +21,7 @@ impl Layer {
         if text.len() > limits::RULES_FILE {
             refuse!("{name} is past the limit of 1 MB for house rules; keep only what differs from the built-in rules");
         }
-        Ok(Layer { name: name.into(), text: pasted::with_plain_spaces(text) })
+        Ok(Layer { name: name.into(), text: pasted::mended(text) })
     }
 
     /// One `--set KEY=VALUE`.

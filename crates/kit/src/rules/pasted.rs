@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Layer, mistake::point_at};
-use crate::Refusal;
+use crate::{Refusal, typed};
 
 /// Each set, the character that was meant, and what to say.
 const LOOKALIKES: [(&str, &str, &str); 3] = [
@@ -12,16 +12,13 @@ const LOOKALIKES: [(&str, &str, &str); 3] = [
     ("−–—‐‑", "-", "this dash is not the keyboard's; type - in its place"),
 ];
 
-/// Odd spaces cannot be seen, so nobody could mend them. Sound TOML has them only in text, and keeps them.
-pub(super) fn with_plain_spaces(text: &str) -> String {
+/// Mends what cannot be seen, and takes off a code fence. Sound TOML is kept as it is, odd spaces in its text and all.
+pub(super) fn mended(text: &str) -> String {
     let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
     let has_no_width = |c: char| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}');
-    let is_odd = text.contains(is_odd_space) || text.contains(has_no_width);
-    if is_odd && fault_in(text).is_some() {
-        text.replace(is_odd_space, " ").replace(has_no_width, "")
-    } else {
-        text.into()
-    }
+    let lines = typed::unfenced(text).replace("\r\n", "\n").replace('\r', "\n");
+    let mended = lines.replace(is_odd_space, " ").replace(has_no_width, "");
+    if mended != text && fault_in(text).is_some() { mended } else { text.into() }
 }
 
 /// Points at a fault of syntax, and blames a lookalike if its line is sound with the plain character.

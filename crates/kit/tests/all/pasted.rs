@@ -15,6 +15,13 @@ fn odd_spaces_are_spaces_except_in_the_text_of_a_sound_file() {
 }
 
 #[test]
+fn a_code_fence_or_old_line_ends_change_nothing() {
+    for text in ["```toml\n[a]\nb = 4\n```\n", "[a]\rb = 4\r"] {
+        assert_eq!(read(text), read("[a]\nb = 4"), "{text}");
+    }
+}
+
+#[test]
 fn a_lookalike_is_blamed_only_when_it_is_the_cause() {
     for text in ["a = “two words”\nb = “more”", "[a.“Grave Hush”]", "a = [\n  ‘x’,\n]"] {
         assert!(read(text).unwrap_err().contains("curly"), "{text}");

@@ -9,8 +9,10 @@ use super::{Grid, top_lines};
 use crate::transfer::markup::{self, pattern};
 
 static ROLL: LazyLock<Regex> = LazyLock::new(|| {
+    let to = r" *(?:[-–—−]+|to|\.\.+) *";
+    let thousands = format!(r"(?:,[0-9]{{3}})?{to}[0-9]+,[0-9]{{3}}\b");
     let open_end = r" ?\+|\b (?:or|and) (?:more|less|higher|lower|above|below|over|under|up)\b";
-    pattern(&format!(r"^[(\[]?[<>≤≥]?=? ?[0-9]+(?: *(?:[-–—−]+|to|\.\.+) *[0-9]+\b|{open_end}|\b)"))
+    pattern(&format!(r"^[(\[]?[<>≤≥]?=? ?[0-9]+(?:{thousands}|{to}[0-9]+\b|{open_end}|\b)"))
 });
 static DIVIDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[.:)\]]* *[-–—=]+ +|[.:)\]]+ *| +|$)"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*[-*+•·] +"));

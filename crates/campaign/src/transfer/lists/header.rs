@@ -85,6 +85,11 @@ impl Headings {
         self.rows_with_name(grid).min_by_key(|row| row.cells.len() == 1)
     }
 
+    /// The row that would head a list, if it had a column of names.
+    pub(super) fn row_with_figure<'a>(&self, grid: &'a Grid) -> Option<&'a Row> {
+        grid.rows.iter().take(SEARCHED).find(|row| row.texts().any(|cell| self.of_figures.contains(&plain(cell))))
+    }
+
     pub(in crate::transfer) fn give_names(&self, grid: &Grid) -> bool {
         self.row_with_name(grid).is_some_and(|row| row.texts().all(|cell| Rolls::read(cell).is_none()))
     }

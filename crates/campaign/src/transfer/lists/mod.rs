@@ -211,14 +211,14 @@ fn no_list(grids: &[&Grid], lists: &[List]) -> Refusal {
     };
     let examples = lists.iter().map(example).collect::<Vec<_>>().join("; ");
     let headings = Headings::built_in();
-    Refusal::new(match grids.iter().find_map(|grid| headings.row_with_name(grid)) {
-        Some(row) => {
+    let figures = words::either(&lists.iter().filter_map(header::figure).collect::<Vec<_>>());
+    let with_name = grids.iter().find_map(|grid| Some((headings.row_with_name(grid)?, figures.as_str())));
+    let with_figure = || grids.iter().find_map(|grid| Some((headings.row_with_figure(grid)?, "a `Name`")));
+    Refusal::new(match with_name.or_else(with_figure) {
+        Some((row, lacking)) => {
             let given: Vec<String> = row.texts().map(|heading| format!("`{}`", words::excerpt(heading))).collect();
-            format!(
-                "its headings are {}, and none gives {}; add or rename a column ({examples})",
-                super::first_few(&given),
-                words::either(&lists.iter().filter_map(header::figure).collect::<Vec<_>>())
-            )
+            let given = super::first_few(&given);
+            format!("its headings are {given}, and none gives {lacking}; add or rename a column ({examples})")
         }
         None => format!(
             "no row near its top heads a list ({examples}), and its rows are not numbered as a roll table's are; \

@@ -3,7 +3,9 @@
 use std::{path::Path, sync::LazyLock};
 
 use regex::Regex;
-use spellwright_kit::{BadRow, FromCells, Refusal, Result, RollTable, Rolls, dice_named_in, names, refuse, words};
+use spellwright_kit::{
+    BadRow, Dice, FromCells, Refusal, Result, RollTable, Rolls, dice_named_in, names, refuse, words,
+};
 
 use super::{Found, Read, credit, named_apart};
 use crate::transfer::{
@@ -23,7 +25,7 @@ pub(in crate::transfer) enum Likeness {
     None,
     /// Most of its rows begin with a number.
     Numbered,
-    /// A heading such as `Min` or `Weight` stands over numbers.
+    /// It has a heading such as `Min` or `Weight` over numbers, or `d6` over none.
     Headed,
     /// Its headings or its title name dice, or say `Roll`.
     Rolled,
@@ -40,8 +42,8 @@ fn first_roll(row: &Row) -> Option<Rolls> {
 pub(in crate::transfer) fn likeness(grid: &Grid) -> Likeness {
     let top = &grid.rows[..grid.rows.len().min(SEARCHED)];
     let Some(first) = top.iter().position(|row| first_roll(row).is_some()) else {
-        let is_one_column = top.len() > 1 && top.iter().all(|row| row.cells.len() == 1);
-        return if is_one_column && is_heading(&top[0]) { Likeness::Headed } else { Likeness::None };
+        let heads_rolls = |row: &Row| row.texts().any(|cell| Dice::parse(cell).is_ok() || names::same(cell, "roll"));
+        return if top.first().is_some_and(heads_rolls) { Likeness::Headed } else { Likeness::None };
     };
     let (above, rows) = top.split_at(first);
     let mut said = above.iter().flat_map(Row::texts).chain([grid.name.as_str()]);

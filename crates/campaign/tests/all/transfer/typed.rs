@@ -51,6 +51,18 @@ fn any_usual_way_of_writing_a_table_gives_the_same_one() {
 }
 
 #[test]
+fn numbers_may_be_written_as_spreadsheets_write_them() {
+    for total in ["12.0", "\"12,00\"", "1.2E+01", "１２", "+12"] {
+        assert_eq!(house_rules(format!("Name,Total\nA,{total}\n")), house_rules("Name,Total\nA,12\n"), "{total}");
+    }
+    assert_refused("Name,Total\nA,1.000\n", "`1.000`");
+    assert_eq!(tables_in("```csv\nd2,Name\n1.0,a\n２,b\n```"), ["Omens, d2: 1-1 a; 2-2 b"]);
+    for file in ["1–1,000 a\n1,001–10,000 b", "Roll;x\n1-1,000;a\n1,001-10,000;b\n"] {
+        assert_eq!(tables_in(file), ["Omens, d10000: 1-1000 a; 1001-10000 b"], "{file}");
+    }
+}
+
+#[test]
 fn a_wrapped_line_that_begins_with_a_number_is_no_row() {
     let file = "1 You are thrown\n30 feet.\n2 You sleep for\n8 hours.";
     assert_eq!(tables_in(file), ["Omens, d2: 1-1 You are thrown 30 feet.; 2-2 You sleep for 8 hours."]);
@@ -103,6 +115,9 @@ fn a_missing_column_is_named_as_the_cause() {
         assert_refused(file, "a spell's `Spell Total`");
     }
     assert_refused("Spell,Sphere\nEmber,Elemental\n", "no `Spell Total` column");
+    assert_refused("Sphere,Total\nElemental,4\n", "none gives a `Name`");
+    assert_refused("Roll,Effect\n", "no rows with a roll");
+    assert_refused("// Ours\n{}", "not sound JSON");
 }
 
 #[test]
