@@ -9,6 +9,8 @@ pub struct FromCells {
     pub table: RollTable,
     /// The places of the rows that cannot be rolled, such as a footnote or the name of a section.
     pub skipped: Vec<usize>,
+    /// The headings of the columns that make up each result, if there are several.
+    pub joined: Vec<String>,
 }
 
 /// Why cells make no table.
@@ -112,7 +114,10 @@ impl RollTable {
 
         let mut entries = Vec::new();
         let mut skipped = Vec::new();
+        let mut joined = Vec::new();
         for block in blocks(headings, &rows[usize::from(is_headed)..])? {
+            let headed = block.results.iter().map(|column| cell(headings, *column)).filter(|it| !it.is_empty());
+            joined = headed.map(Into::into).collect();
             for (at, row) in rows.iter().enumerate().skip(is_headed.into()) {
                 let is_repeated = is_headed && row.iter().map(AsRef::as_ref).eq(first.iter().map(AsRef::as_ref));
                 if !is_repeated {
@@ -122,7 +127,10 @@ impl RollTable {
         }
         skipped.sort_unstable();
         skipped.dedup();
-        Ok(FromCells { table: numbered(entries, dice)?, skipped })
+        if joined.len() == 1 {
+            joined.clear();
+        }
+        Ok(FromCells { table: numbered(entries, dice)?, skipped, joined })
     }
 }
 

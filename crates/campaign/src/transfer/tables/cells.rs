@@ -19,6 +19,11 @@ static EMPTY_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^(?:\W|[0-9]*d(?:[0-9]+|%)|[0-9]|dice|die|effects?|results?|roll|sep|sheet|table|text)*$")
 });
 
+/// The headings of columns that are for whoever keeps the table, and not for those who hear its results.
+static PRIVATE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:gm|dm|hidden|private|referee|spoilers?)\b|^(?:comments?|page|remarks?|secrets?|source|status)$")
+});
+
 /// How much a grid looks like a roll table.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(in crate::transfer) enum Likeness {
@@ -115,21 +120,44 @@ fn read(dice: &str, titles: &[&str], rows: &[Row]) -> Result<Read> {
         }
         cells.push(texts);
     }
-    let FromCells { mut table, skipped } = RollTable::from_cells(dice, &cells).map_err(|BadRow { at, message }| {
-        match rows.get(at).filter(|_| at > 0) {
-            Some(row) => Refusal::new(format!("row {}: {message}", row.number)),
-            None => Refusal::new(message),
-        }
-    })?;
+    let private = remove_private(&mut cells);
+    let FromCells { mut table, skipped, joined } =
+        RollTable::from_cells(dice, &cells).map_err(|BadRow { at, message }| {
+            match rows.get(at).filter(|_| at > 0) {
+                Some(row) => Refusal::new(format!("row {}: {message}", row.number)),
+                None => Refusal::new(message),
+            }
+        })?;
 
     let skipped: Vec<(usize, String)> = skipped.into_iter().map(|at| (rows[at].number, cells[at].concat())).collect();
     let prose: Vec<&str> = titles.iter().copied().chain(skipped.iter().map(|(_, text)| text.as_str())).collect();
     table.credit = markup::one_line(&credit::found_in(&prose.join("\n")));
     let skipped = skipped.iter().filter(|(_, text)| credit::found_in(text).is_empty());
     let skipped: Vec<String> = skipped.map(|(row, text)| format!("row {row} (`{}`)", words::excerpt(text))).collect();
+    let quoted = |headings: &[String]| {
+        first_few(&headings.iter().map(|heading| format!("`{}`", words::excerpt(heading))).collect::<Vec<_>>())
+    };
     let notes = [
+        (!private.is_empty()).then(|| format!("what is under {} is left out", quoted(&private))),
+        (!joined.is_empty()).then(|| format!("each result is made of {}", quoted(&joined))),
         (!skipped.is_empty()).then(|| format!("what has no roll is left out, at {}", first_few(&skipped))),
         had_secret.then(|| "secret text is left out, since players can read house rules".into()),
     ];
     Ok(Read { notes: notes.into_iter().flatten().collect(), ..table.into() })
+}
+
+/// Empties the private columns, and gives their headings.
+fn remove_private(cells: &mut [Vec<String>]) -> Vec<String> {
+    let Some(headings) = cells.first().filter(|first| first.iter().all(|cell| Rolls::read(cell).is_none())) else {
+        return Vec::new();
+    };
+    let headed = headings.iter().enumerate().filter(|(_, heading)| !heading.is_empty());
+    let (private, others): (Vec<_>, Vec<_>) = headed.partition(|(_, heading)| PRIVATE.is_match(heading));
+    // In `d6, Secret`, that column is the table.
+    let private = private.into_iter().filter(|_| others.len() > 1);
+    let (columns, headings): (Vec<usize>, Vec<String>) = private.map(|(at, heading)| (at, heading.clone())).unzip();
+    for row in cells {
+        columns.iter().for_each(|column| row.get_mut(*column).into_iter().for_each(String::clear));
+    }
+    headings
 }

@@ -63,6 +63,15 @@ fn numbers_may_be_written_as_spreadsheets_write_them() {
 }
 
 #[test]
+fn columns_are_joined_or_kept_from_players_and_the_import_says_which() {
+    let file = "d2,Name,GM notes,Effect,Page\n1,Fog,The lich.,Damp.,3\n2,Sun,,Dry.,4\n";
+    assert_eq!(tables_in(file), ["Omens, d2: 1-1 Fog — Damp.; 2-2 Sun — Dry."]);
+    let notes = import(&mut empty(), file).notes.concat();
+    assert!(notes.contains("`GM notes` and `Page` is left out") && notes.contains("`Name` and `Effect`"), "{notes}");
+    assert_eq!(tables_in("d2,Secret\n1,a\n2,b\n"), ["Omens, d2: 1-1 a; 2-2 b"]);
+}
+
+#[test]
 fn a_wrapped_line_that_begins_with_a_number_is_no_row() {
     let file = "1 You are thrown\n30 feet.\n2 You sleep for\n8 hours.";
     assert_eq!(tables_in(file), ["Omens, d2: 1-1 You are thrown 30 feet.; 2-2 You sleep for 8 hours."]);
