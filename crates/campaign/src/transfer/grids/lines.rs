@@ -144,11 +144,11 @@ fn drop_wrapped(found: &mut [Option<Numbered<'_>>]) {
         found.iter().enumerate().filter_map(|(at, row)| Some((at, (*row)?))).collect();
     let mut before: Option<Numbered<'_>> = None;
     for (place, (at, row)) in rows.iter().enumerate() {
-        let is_wrapped = before.is_some_and(|before| match rows.get(place + 1) {
+        let is_out_of_turn = |before: Numbered<'_>| match rows.get(place + 1) {
             Some((_, after)) => follows(before.rolls, after.rolls) && row.rolls != before.rolls,
             None => !follows(before.rolls, row.rolls) && row.result.starts_with(char::is_lowercase),
-        } && row.divider.is_empty());
-        if is_wrapped {
+        };
+        if row.divider.is_empty() && before.is_some_and(is_out_of_turn) {
             found[*at] = None;
         } else {
             before = Some(*row);

@@ -43,9 +43,17 @@ impl Formats {
             (Data::Float(number), Some(format)) => {
                 Ok(as_shown(*number, &format.as_ref().map_err(String::clone)?.format(*number, options)))
             }
-            (Data::String(text), Some(Ok(format))) if !text.is_empty() => Ok(format.format_text(text, options)),
+            (Data::String(text), Some(Ok(format))) if !text.is_empty() => Ok(show_text(text, format, options)),
             _ => text(value),
         }
+    }
+}
+
+/// A format's last section is for text if it has an `@`, but the library looks only in a fourth.
+fn show_text(text: &str, format: &NumberFormat, options: &FormatOptions) -> String {
+    match format.sections().last().filter(|section| section.has_text_placeholder()) {
+        Some(section) => NumberFormat::from_sections(vec![section.clone(); 4]).format_text(text, options),
+        None => text.into(),
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     checks,
     grids::{self, Grid},
     house::{House, Tally},
-    unwritten,
+    markup, unwritten,
 };
 use crate::Result;
 
@@ -163,10 +163,12 @@ pub(super) fn add(house: &mut House, file: &str, grids: &[&Grid], into: Option<&
         let skipped = [
             ("Columns that are left out", &header.ignored),
             ("Read as headings or sums, and not as entries", &sections),
-            ("Secret text is left out, since players can read house rules", &with_secrets),
+            (markup::NO_SECRETS, &with_secrets),
         ];
         let skipped = skipped.into_iter().filter(|(_, which)| !which.is_empty());
-        house.notes.extend(skipped.map(|(what, which)| format!("{what}: {}.", super::first_few(which))));
+        house
+            .notes
+            .extend(skipped.map(|(what, which)| format!("{}: {}.", words::capital(what), super::first_few(which))));
         let intake = intakes.iter_mut().find(|it| it.list.key == header.list.key).expect("it is one of the lists");
         for rows::Record { place, cells } in records {
             let name = cells.as_ref().map(|cells| format!(" ({})", words::excerpt(&cells[NAME]))).unwrap_or_default();

@@ -141,7 +141,7 @@ fn read(dice: &str, titles: &[&str], rows: &[Row]) -> Result<Read> {
         (!private.is_empty()).then(|| format!("what is under {} is left out", quoted(&private))),
         (!joined.is_empty()).then(|| format!("each result is made of {}", quoted(&joined))),
         (!skipped.is_empty()).then(|| format!("what has no roll is left out, at {}", first_few(&skipped))),
-        had_secret.then(|| "secret text is left out, since players can read house rules".into()),
+        had_secret.then(|| markup::NO_SECRETS.into()),
     ];
     Ok(Read { notes: notes.into_iter().flatten().collect(), ..table.into() })
 }

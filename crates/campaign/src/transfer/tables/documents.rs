@@ -12,11 +12,16 @@ use crate::transfer::markup::Names;
 /// Everything in a file that has an id, for whatever refers to it.
 #[derive(Default)]
 pub(super) struct Index<'a> {
-    pub(super) documents: HashMap<&'a str, &'a Value>,
+    documents: HashMap<&'a str, &'a Value>,
     pub(super) names: Names<'a>,
 }
 
 impl<'a> Index<'a> {
+    /// A document that is given in place, or by its id.
+    pub(super) fn whole(&self, given: &'a Value) -> Option<&'a Value> {
+        given.as_str().map_or(Some(given), |id| self.documents.get(id).copied())
+    }
+
     fn add(&mut self, node: &'a Value) {
         if let Some(id) = node["_id"].as_str() {
             self.documents.insert(id, node);

@@ -26,10 +26,7 @@ pub(super) fn read(table: &Value, index: &Index<'_>) -> Option<Found> {
 }
 
 fn convert(table: &Value, results: &[Value], index: &Index<'_>) -> Result<Read> {
-    let whole = |result| {
-        if let &Value::String(ref id) = result { index.documents.get(id.as_str()).copied() } else { Some(result) }
-    };
-    let Some(results) = results.iter().map(whole).collect::<Option<Vec<&Value>>>() else {
+    let Some(results) = results.iter().map(|result| index.whole(result)).collect::<Option<Vec<&Value>>>() else {
         refuse!("its results are only ids, whose words are elsewhere in its pack; in Foundry, use Export Data on it")
     };
     let mut notes = Vec::new();
@@ -46,15 +43,15 @@ fn convert(table: &Value, results: &[Value], index: &Index<'_>) -> Result<Read> 
     };
     remark("what has no range or weight is left out", &|at| rolls[at].is_none());
     remark("what has no words is left out", &|at| words[at].text.is_empty() && !words[at].had_secret);
-    remark("secret text is left out, since players can read house rules", &|at| words[at].had_secret);
+    remark(markup::NO_SECRETS, &|at| words[at].had_secret);
     remark("a link has no label, and what it points to is not in the file", &|at| words[at].had_nameless_link);
     remark("what was marked as drawn can come up again", &|at| results[at]["drawn"] == true);
 
-    let row = |((result, roll), words): ((&&Value, Option<(i32, i32)>), Plain)| {
+    let mut rows = Vec::new();
+    for ((result, roll), Plain { text, .. }) in results.iter().zip(rolls).zip(words) {
         let does = result["flags"]["spellwright"]["does"].as_str().map(markup::one_line);
-        Some(TableRow { roll: roll?, text: words.text, does }).filter(|row| !row.text.is_empty())
-    };
-    let rows = results.iter().zip(rolls).zip(words).filter_map(row).collect();
+        rows.extend(roll.filter(|_| !text.is_empty()).map(|roll| TableRow { roll, text, does }));
+    }
     let once_each = table["replacement"] == false;
     let system = text_of(&table["flags"]["spellwright"], "system").into();
     Ok(Read {

@@ -103,6 +103,19 @@ fn drawing_without_replacement_and_unusual_dice_come_in_and_go_out() {
 }
 
 #[test]
+fn drawn_rows_survive_an_export_but_are_not_in_the_players_copy() {
+    let mut file = with_rows(&["Sun.", "Moon."]);
+    file["replacement"] = false.into();
+    let mut game = Game::new();
+    import(&mut game.campaign, file.to_string());
+    game.play("draw | table=Mishaps | rolled=1 | secret");
+    let mut copy = empty();
+    import(&mut copy, exported(&game.campaign));
+    assert!(exported(&copy).contains("1: Sun."));
+    assert!(!written(|out| game.campaign.export(Who::Player, out)).contains("1: Sun."));
+}
+
+#[test]
 fn a_later_draft_updates_a_table_and_a_namesake_needs_consent() {
     let mut campaign = empty();
     import(&mut campaign, with_rows(&["a", "b", "c", "d"]).to_string());

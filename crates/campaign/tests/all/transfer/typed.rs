@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use spellwright_campaign::transfer::table_names;
 
 use super::{lists::house_rules, tables::table, *};
+use crate::common::Game;
 
 /// Each table, as `Name, d4: 1-2 a; 3-4 b`.
 pub(super) fn tables_in(file: impl AsRef<[u8]>) -> Vec<String> {
@@ -134,6 +135,24 @@ fn a_duration_that_the_clock_cannot_follow_is_named() {
     let file = "Name,Sphere,Total,Duration\nA,Warding,1,until dawn\nB,Warding,1,ten minutes\nC,Warding,1,until dawn\n";
     let notes = import(&mut empty(), file).notes;
     assert_eq!(notes, ["The clock cannot follow `until dawn`, so A and C last until someone ends them."]);
+}
+
+#[test]
+fn an_imported_spell_or_ritual_lasts_as_long_as_its_row_says() {
+    let mut game = Game::new();
+    import(&mut game.campaign, "Name,Total,Duration\nGlow,1,ten minutes\nWarmth,1,1 hour\nSnap,1,none\n");
+    import(&mut game.campaign, "Name,Difficulty,Complexity,Duration,Description\nVigil,Simple,1,two hours,Awake.\n");
+    for spell in ["Glow", "Warmth", "Snap"] {
+        game.play(&format!("Whispin: cast | spell={spell} | waive | auto | rolled=3"));
+    }
+    game.play("Marisol: cast | spell=Vigil | auto | rolled=2 successes");
+    game.play("clock | span=minute | times=15");
+    let scene = game.campaign.view(Who::Gm).unwrap().scene;
+    let left = |name: &str| -> Vec<String> {
+        scene.character(scene.table.find(name).unwrap()).unwrap().effects.iter().map(|it| it.remaining()).collect()
+    };
+    assert_eq!(left("Whispin"), ["for 45 minutes"]);
+    assert_eq!(left("Marisol"), ["for 1 hour and 45 minutes"]);
 }
 
 proptest! {
