@@ -9,6 +9,8 @@ const ANSWER: &str = "f.";
 const UNTICKED: &str = "u.";
 /// Past this many options, chips would fill a phone's screen.
 const MOST_CHIPS: usize = 24;
+/// Once one is taken, more hints than this would only push what is still to answer out of sight.
+const MOST_SPARE_HINTS: usize = 4;
 
 /// Reads back what [`fields`] sent. Several picks become lines.
 pub(crate) fn answers(sent: &[(String, String)]) -> Input {
@@ -65,10 +67,12 @@ fn field(field: &Field, value: &str) -> Markup {
         Kind::Text { hints } => labelled(
             "text",
             html! {
+                @let is_taken = hints.iter().any(|hint| hint.value == value);
+                @let drops_down = !field.is_list && hints.len() > if is_taken { MOST_SPARE_HINTS } else { MOST_CHIPS };
                 input id=(id) name=(name) type="text" value=(value) required[field.required] autocomplete="off"
-                    list=[(hints.len() > MOST_CHIPS && !field.is_list).then(|| format!("{id}-hints"))] aria-describedby=[&help_id];
+                    list=[drops_down.then(|| format!("{id}-hints"))] aria-describedby=[&help_id];
                 @if field.is_list { (additions(&id, hints)) }
-                @else if !matches!(&hints[..], [only] if only.value == value) { (suggestions(&id, hints)) }
+                @else if !matches!(&hints[..], [only] if only.value == value) { (suggestions(&id, hints, drops_down)) }
             },
         ),
         Kind::Note => labelled(
@@ -131,9 +135,9 @@ pub(crate) fn stepper(label: &str, input: Markup) -> Markup {
     }
 }
 
-fn suggestions(id: &str, hints: &[Pick]) -> Markup {
+fn suggestions(id: &str, hints: &[Pick], drops_down: bool) -> Markup {
     html! {
-        @if hints.len() > MOST_CHIPS {
+        @if drops_down {
             datalist id={ (id) "-hints" } { @for hint in hints { option value=(hint.value) { (hint.help) } } }
         } @else if !hints.is_empty() {
             div.chips {
