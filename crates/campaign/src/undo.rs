@@ -162,8 +162,7 @@ impl Writing<'_> {
         let (after, _) = records::State::load(self.db).map_err(unreadable)?;
         let scene = after.scene(self.db, self.editions, self.actor.role, [0; 32])?;
         let characters = &scene.table.characters;
-        let gone = self.before.table.characters.iter().filter(|(id, _)| !characters.contains_key(id));
-        scene.check_not_pointed_at(&gone.map(|(id, character)| (*id, character.name.as_str())).collect::<Vec<_>>())?;
+        scene.check_nobody_is_missed(&self.before.table.roll_call())?;
         for (_, character) in characters.iter().filter(|(id, now)| self.before.table.characters.get(id) != Some(now)) {
             self.editions.built_in.game(&character.system)?.check_sheet(&character.sheet)?;
         }

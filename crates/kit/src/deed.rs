@@ -75,7 +75,9 @@ pub struct Done {
 impl Scene {
     /// Does a deed. After a refusal the scene is half changed, and must be dropped.
     pub fn perform(&mut self, deed: &Deed) -> Result<Done> {
+        let roll_call = self.table.roll_call();
         self.start(deed)?;
+        self.check_nobody_is_missed(&roll_call)?;
         if let Some(me) = deed.character.filter(|_| !matches!(deed.what, Move::Act { .. }) || self.began_cast(deed)) {
             cast::step(self, me, &deed.what, deed.pace)?;
         }

@@ -42,6 +42,11 @@ impl Table {
         self.characters.iter().filter(|(_, character)| !character.retired).map(|(id, character)| (*id, character))
     }
 
+    /// Everyone's id and name, retired or not.
+    pub fn roll_call(&self) -> Vec<(Id, String)> {
+        self.characters.iter().map(|(id, character)| (*id, character.name.clone())).collect()
+    }
+
     pub fn find(&self, name: &str) -> Result<Id> {
         names::find("character", name, self.characters.iter().map(|(id, character)| (character.name.as_str(), *id)))
     }

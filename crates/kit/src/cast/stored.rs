@@ -123,9 +123,10 @@ impl Scene {
         self.helping().filter(move |(helper, _)| *helper == id).map(|(_, leader)| leader)
     }
 
-    /// Refuses if an open cast points at one of these characters, who are leaving the campaign.
-    pub fn check_not_pointed_at(&self, leaving: &[(Id, &str)]) -> Result<()> {
-        for (leader, cast) in &self.table.casts {
+    /// Refuses if an open cast points at someone who was on this roll call, and has since left the campaign.
+    pub fn check_nobody_is_missed(&self, roll_call: &[(Id, String)]) -> Result<()> {
+        let leaving: Vec<_> = roll_call.iter().filter(|(id, _)| !self.table.characters.contains_key(id)).collect();
+        for (leader, cast) in self.table.casts.iter().filter(|_| !leaving.is_empty()) {
             // A cast that cannot be read points at nobody else, and must not stand in the way.
             let others = self.others_in_cast(*leader).unwrap_or_default();
             let Some((_, name)) = leaving.iter().find(|(id, _)| id == leader || others.contains(id)) else { continue };

@@ -205,3 +205,11 @@ fn changing_the_split_keeps_the_lender() {
     evening.play("Marisol: cast | spell=Candle Trick | helpers=Tobit | lender=nobody");
     assert!(said(&mut evening, "Marisol: event arrange | split=ask").starts_with("Tobit adds a Boost die."));
 }
+
+#[test]
+fn a_sample_is_not_removed_from_under_an_open_cast() {
+    let mut evening = party();
+    evening.play("new-sorcery | name=Ada");
+    evening.play("Ada: cast | spell=Healing | targets=Gothel");
+    assert!(evening.refused("remove-samples").contains("Gothel has a part in Ada's open Healing"));
+}

@@ -1,6 +1,5 @@
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Deed, Done, Kind, Layer, Pace, Result, System, Widget, testing::Evening};
-use spellwright_systems::wicche::Wicche;
+use spellwright_kit::{Deed, Done, Kind, Layer, Pace, Result, Widget, testing::Evening};
 
 use super::{assert_says, rules, sheet, table};
 
