@@ -3,6 +3,7 @@
 use std::{io::Write, net::IpAddr};
 
 use spellwright_campaign::Backups;
+use spellwright_engine::Who;
 use spellwright_web::{PublicUrl, Server};
 
 use crate::{context::Context, ending};
@@ -29,6 +30,7 @@ pub(crate) fn run(options: &Options, context: &Context) -> anyhow::Result<()> {
     let options = spellwright_web::Options { port, lan, lan_address, public_url: public_url.clone() };
     let campaign = context.open_or_create()?;
     let has_lost_its_story = campaign.contents()?.is_empty() && !Backups::of(&path).list().is_empty();
+    let seated = campaign.view(Who::Gm)?.seats.len();
     let server = Server::start(campaign, options)?;
 
     let mut text =
@@ -39,6 +41,9 @@ pub(crate) fn run(options: &Options, context: &Context) -> anyhow::Result<()> {
     }
     if shared.is_empty() {
         text += "Only this computer can reach it, until you press Invite.\n";
+        if seated > 0 {
+            text += "Sharing ended when the server last stopped, so the seated players are waiting for that.\n";
+        }
     }
     if has_lost_its_story {
         text += "The campaign is empty, but there are backups of one that was here. The Files page restores them.\n";

@@ -74,8 +74,12 @@ pub(super) fn run(options: &Options, context: &Context) -> Result<()> {
         check_ending("a character", "JSON", ".json")?;
         let view = campaign.view(viewer)?;
         let me = view.scene.table.find(name)?;
-        let remark = if view.scene.table.casts.contains_key(&me) { "Their open cast is not in it." } else { "" };
-        return save(file, remark, |out| view.export_character(me, out));
+        let is_casting = view.scene.table.casts.contains_key(&me);
+        let for_players = view.scene.table.clone().as_players_see_it();
+        let has_secrets = for_players.characters.get(&me) != view.scene.table.characters.get(&me);
+        let remarks = [(is_casting, "Their open cast is not in it."), (has_secrets, SECRETS)];
+        let remarks: Vec<&str> = remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
+        return save(file, &remarks.join(" "), |out| view.export_character(me, out));
     }
     if *log || promised == Some("Markdown") {
         check_ending("the log", "Markdown", ".md")?;

@@ -38,6 +38,9 @@ pub(crate) enum Command {
         /// The page to write [default: standard output]
         #[arg(long, short, value_name = "FILE.html", default_value = "-", hide_default_value = true)]
         output: PathBuf,
+        /// Make it for the GM: with secret tables, and with odds even if the table has them off
+        #[arg(long)]
+        secrets: bool,
     },
 }
 
@@ -46,13 +49,14 @@ pub(crate) fn run(command: Command, flags: &FormFlags, context: &Context) -> Res
         Command::Export(options) => export::run(&options, context),
         Command::Import(options) => import::file(options, context),
         Command::Add(entry) => import::entry(&entry, flags, context),
-        Command::Print { name, blank, output } => {
+        Command::Print { name, blank, output, secrets } => {
+            let reader = if secrets { Who::Gm } else { Who::Player };
             let page = match name {
                 Some(name) => {
                     let scene = context.open()?.view(Who::Gm)?.scene;
-                    spell_book(&scene, scene.table.find(&name)?, &Budget::default())?
+                    spell_book(&scene, scene.table.find(&name)?, reader, &Budget::default())?
                 }
-                None => blank_book(&campaign_or_none(context)?.view(Who::Gm)?.scene.rules, &blank.unwrap_or_default())?,
+                None => blank_book(&campaign_or_none(context)?.view(reader)?.scene.rules, &blank.unwrap_or_default())?,
             };
             save(&output, "Open it in a browser, and print it from there.", |out| {
                 out.write_all(page.as_bytes())

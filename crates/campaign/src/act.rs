@@ -147,7 +147,16 @@ impl Writing<'_> {
         if !self.editions.extra.is_empty() {
             scene.rules.edition = editions::store(self.db, &scene.rules)?;
         }
-        let done = scene.perform(deed).map_err(|refusal| self.safe_to_tell(refusal, deed))?;
+        let mut done = scene.perform(deed).map_err(|refusal| self.safe_to_tell(refusal, deed))?;
+        if done.secret {
+            done.lines.extend(scene.table.keep_secret(&self.before.table, deed));
+        }
+        // A sample that a player has played is theirs, and must outlive the other samples.
+        if let Some(id) = deed.character.filter(|_| self.actor.role == Who::Player)
+            && scene.table.characters.get(&id) != self.before.table.characters.get(&id)
+        {
+            scene.character_mut(id)?.sample = false;
+        }
 
         let mut edition = self.before.edition;
         if !done.rules_set.is_empty() {
@@ -184,7 +193,9 @@ impl Writing<'_> {
     /// Most actions add to whatever is there. Only a cast's steps and edits depend on what was on show.
     fn check_fresh(&self, scene: &Scene, deed: &Deed, version: i64) -> Result<()> {
         let now = match (&deed.what, deed.character) {
-            (Move::Act { action, .. }, me) if scene.form(me, action)?.overwrites => self.versions.for_deed(me),
+            (Move::Act { action, .. }, me) if scene.form(me, action)?.overwrites => {
+                self.versions.for_deed(&scene.table, me)
+            }
             (Move::Act { .. }, _) | (_, None) => return Ok(()),
             (_, Some(me)) => self.versions.of(&records::cast_key(me)),
         };
@@ -206,8 +217,7 @@ impl Writing<'_> {
         if self.actor.role == Who::Gm || !has_secrets {
             return refusal.into();
         }
-        let seen = State { table: self.before.table.clone().as_players_see_it(), edition: self.before.edition };
-        match seen.scene(self.db, self.editions, Who::Player, self.seed) {
+        match self.scene().map(Scene::as_players_see_it) {
             Ok(mut scene) => scene
                 .perform(deed)
                 .err()

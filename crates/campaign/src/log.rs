@@ -1,13 +1,13 @@
 //! The log: one entry for each change, and the one filter on what players see of it.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
 use spellwright_kit::{Done, Finished, Id, Line, Tone};
 
-use crate::{Actor, Campaign, Result};
+use crate::{Actor, Campaign, Result, records};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -171,7 +171,38 @@ pub(crate) fn page(db: &Connection, viewer: Who, page: Page) -> Result<Vec<Entry
     Ok(entries.into_iter().rev().filter_map(|entry| entry.seen_by(viewer)).collect())
 }
 
+/// The latest entries that stand, that changed a record and that the viewer can see, the newest first.
+fn changes_to(db: &Connection, viewer: Who, record: &str, page: Page) -> Result<Vec<Entry>> {
+    let mut earlier = db.prepare_cached(
+        "SELECT change.value ->> 'follows' FROM entry, json_each(entry.changes) AS change
+        WHERE entry.id = ?1 AND change.value ->> 'record' = ?2 AND change.value ->> 'follows' < ?1",
+    )?;
+    let mut head = db.prepare_cached("SELECT head FROM record WHERE key = ?1")?;
+    let mut next: Option<i64> = head.query_row([record], |row| row.get(0)).optional()?;
+    let mut found = Vec::new();
+    while let Some(id) = next.filter(|id| *id > page.after.unwrap_or(0) && found.len() < page.limit as usize) {
+        let values = params![id, page.before.unwrap_or(i64::MAX), viewer == Who::Gm];
+        let seen = select(db, "id = ?1 AND id < ?2 AND (public OR ?3)", values)?;
+        found.extend(seen.into_iter().filter_map(|entry| entry.seen_by(viewer)));
+        next = earlier.query_row(params![id, record], |row| row.get(0)).optional()?;
+    }
+    Ok(found)
+}
+
 impl Campaign {
+    /// The latest entries, whoever's they are, that changed the sheet or the cast of the page's character. The newest
+    /// is first. Secret changes in between make no difference to a player's.
+    pub fn changes(&self, viewer: Who, page: Page) -> Result<Vec<Entry>> {
+        let db = self.reading()?;
+        let mut found = Vec::new();
+        for record in page.character.iter().flat_map(|id| [records::character_key(id), records::cast_key(id)]) {
+            found.extend(changes_to(&db, viewer, &record, page)?);
+        }
+        found.sort_by_key(|entry| std::cmp::Reverse(entry.id));
+        found.dedup_by_key(|entry| entry.id);
+        Ok(found)
+    }
+
     /// Takes time for the entries given, however long the log is. A step of a cast may have no lines.
     pub fn log(&self, viewer: Who, which: Page) -> Result<Vec<Entry>> {
         page(&*self.reading()?, viewer, which)

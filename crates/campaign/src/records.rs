@@ -12,6 +12,7 @@ use crate::{
     Campaign, Fault, Result,
     diff::{self, Change},
     editions::{BUILT_IN, Editions},
+    seats,
 };
 
 pub(crate) const SETTINGS: &str = "settings";
@@ -87,6 +88,7 @@ impl State {
     pub(crate) fn scene(self, db: &Connection, editions: &Editions, actor: Who, seed: [u8; 32]) -> Result<Scene> {
         let begun_under: BTreeSet<i64> = self.table.casts.values().map(|cast| cast.rules).collect();
         let mut scene = Scene::new(self.table, editions.in_force(&editions.load(db, self.edition)?)?, actor, seed);
+        scene.claimed = seats::owners(db)?.into_keys().collect();
         scene.earlier_rules =
             begun_under.into_iter().map(|edition| editions.load(db, edition)).collect::<Result<_>>()?;
         Ok(scene)

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 use spellwright_kit::{Id, words};
 
-use crate::{Result, records::State, seats};
+use crate::{Campaign, Result, records::State, seats};
 
 /// The tables that play writes. The rest are about access, or about the file itself.
 pub(crate) const TABLES: [&str; 3] = ["record", "entry", "edition"];
@@ -24,6 +24,14 @@ pub(crate) fn replace(db: &Connection, fill: impl FnOnce() -> Result<()>) -> Res
         seats::set_owner(db, character, Some(seat))?;
     }
     Ok(())
+}
+
+impl Campaign {
+    /// What the GM has left to do, if a story has come back without its players.
+    pub fn seats_after_restoring(&self) -> Result<Option<&'static str>> {
+        let advice = "Nobody is seated here, so invite the players again; each then takes their own caster.";
+        Ok(seats::all(&*self.reading()?)?.is_empty().then_some(advice))
+    }
 }
 
 /// How much of a story there is.

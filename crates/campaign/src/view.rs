@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use spellwright_engine::Who;
-use spellwright_kit::{Id, Layer, Scene};
+use spellwright_kit::{Id, Layer, Scene, Table};
 
 use crate::{
-    Actor, Campaign, Result, editions,
+    Actor, Campaign, GmScreen, Result, editions,
     file::Save,
     records::{self, State, Versions},
     seats,
@@ -25,6 +25,7 @@ pub struct View {
     pub house_rules: Layer,
     /// Changes when an import or a restore replaces the whole story, after which entries' numbers mean other things.
     pub era: i64,
+    pub gm_screen: GmScreen,
     versions: Versions,
 }
 
@@ -32,10 +33,10 @@ impl View {
     /// What to send as a request's `version`, for a character's deed or for the table's.
     pub fn version(&self, character: Option<Id>) -> i64 {
         match character {
-            Some(id) if self.scene.actor != Who::Gm && self.scene.is_hidden(id) => 0,
+            Some(id) if self.scene.actor != Who::Gm && !self.scene.table.is_open(id) => 0,
             // Only the GM edits the table, and its version would tell of secret changes.
             None if self.scene.actor != Who::Gm => 0,
-            _ => self.versions.for_deed(character),
+            _ => self.versions.for_deed(&self.scene.table, character),
         }
     }
 
@@ -45,9 +46,13 @@ impl View {
 }
 
 impl Versions {
-    pub(crate) fn for_deed(&self, character: Option<Id>) -> i64 {
+    /// A cast counts only while it is on `table`, so that a secret one leaves a player's version alone.
+    pub(crate) fn for_deed(&self, table: &Table, character: Option<Id>) -> i64 {
         match character {
-            Some(id) => self.of(&records::character_key(id)).max(self.of(&records::cast_key(id))),
+            Some(id) => {
+                let cast = if table.casts.contains_key(&id) { self.of(&records::cast_key(id)) } else { 0 };
+                self.of(&records::character_key(id)).max(cast)
+            }
             None => self.of_the_table(),
         }
     }
@@ -56,17 +61,21 @@ impl Versions {
 impl Campaign {
     pub fn view(&self, viewer: Who) -> Result<View> {
         let db = self.reading()?;
-        let (mut state, versions) = State::load(&db)?;
-        let owners = seats::owners(&db)?;
+        let (state, versions) = State::load(&db)?;
+        let mut owners = seats::owners(&db)?;
         let seats = seats::all(&db)?;
         let era = Save::last(&db)?.era;
+        let gm_screen = if viewer == Who::Gm { GmScreen::load(&db)? } else { GmScreen::default() };
         // Long house rules are slow to parse, and an edition never changes.
         drop(db);
+        let mut saved = self.editions.load(&self.db, state.edition)?;
+        let mut scene = state.scene(&self.db, &self.editions, viewer, [0; 32])?;
         if viewer == Who::Player {
-            state.table = state.table.as_players_see_it();
+            saved = saved.as_players_see_them(&scene.rules);
+            scene = scene.as_players_see_it();
+            owners.retain(|id, _| scene.table.is_open(*id));
         }
-        let house_rules = editions::saved_layer(&self.editions.load(&self.db, state.edition)?);
-        let scene = state.scene(&self.db, &self.editions, viewer, [0; 32])?;
-        Ok(View { scene, owners, seats, house_rules, era, versions })
+        let house_rules = editions::saved_layer(&saved);
+        Ok(View { scene, owners, seats, house_rules, era, gm_screen, versions })
     }
 }

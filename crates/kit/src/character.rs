@@ -12,6 +12,11 @@ use crate::{Offer, Refusal, Result, Until, names};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Id(pub i64);
 
+impl Id {
+    /// Stands, in what players see, for a caster whom they must not know.
+    pub const UNKNOWN: Id = Id(-1);
+}
+
 /// A system's own data, kept as JSON until that system asks for it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Saved(#[schemars(with = "serde_json::Value")] Arc<RawValue>);
@@ -46,6 +51,7 @@ pub struct Character {
     /// The GM's own: players see the name and nothing else.
     pub hidden: bool,
     pub retired: bool,
+    /// One of the ready casters, whom no player has played yet.
     pub sample: bool,
 }
 
@@ -81,6 +87,9 @@ pub struct Effect {
     /// The rounds of it that have passed, if the clock counts it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub elapsed: u32,
+    /// It was cast in secret, so players are not told whose rest ends it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub anonymous: bool,
     /// Amounts that a system's rules read, such as `defense` or `strikes`.
     pub marks: BTreeMap<String, i32>,
 }
@@ -91,7 +100,7 @@ fn is_zero(number: &u32) -> bool {
 
 impl Effect {
     pub fn new(name: impl Into<String>, note: impl Into<String>, until: Until) -> Effect {
-        Effect { name: name.into(), note: note.into(), until, elapsed: 0, marks: BTreeMap::new() }
+        Effect { name: name.into(), note: note.into(), until, elapsed: 0, anonymous: false, marks: BTreeMap::new() }
     }
 
     #[must_use]
@@ -115,6 +124,17 @@ impl Character {
             retired: false,
             sample: false,
         }
+    }
+
+    /// Everyone whom the sheet points at: those whose rests end its effects, or the effects of its items.
+    pub fn casters_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        self.spans_mut().filter_map(|(_, until)| if let Until::Rest(caster) = until { Some(caster) } else { None })
+    }
+
+    /// The name of each effect and each item that lasts, and how long it does.
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = (&str, &mut Until)> {
+        let effects = self.effects.iter_mut().map(|effect| (effect.name.as_str(), &mut effect.until));
+        effects.chain(self.items.iter_mut().filter_map(|item| Some((item.name.as_str(), item.lasts.as_mut()?))))
     }
 
     /// The sum of one mark over the effects in force.

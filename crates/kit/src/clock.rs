@@ -163,7 +163,8 @@ impl Scene {
         let present: Vec<Id> = self.table.present().map(|(id, _)| id).collect();
         for id in present.iter().copied() {
             // A caster who has left the table is taken to rest when the bearer does.
-            let rests = |who: Id| characters.contains(if present.contains(&who) { &who } else { &id });
+            let rests =
+                |who: Id| who != Id::UNKNOWN && characters.contains(if present.contains(&who) { &who } else { &id });
             let effects = &mut self.character_mut(id)?.effects;
             let ended: Vec<Effect> = effects.extract_if(.., |effect| !effect.outlasts(moment, id, rests)).collect();
             for effect in ended {

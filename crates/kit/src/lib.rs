@@ -34,6 +34,7 @@ mod roll_table;
 mod rules;
 mod scene;
 mod screen;
+mod secrecy;
 mod system;
 mod table;
 pub mod testing;

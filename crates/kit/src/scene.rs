@@ -1,6 +1,9 @@
 //! The table, its rules and its dice, as the rules of a system use them.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+};
 
 use rand::SeedableRng;
 use spellwright_engine::{Budget, Pool, Rolled, Roller, Who};
@@ -16,6 +19,8 @@ pub struct Scene {
     pub earlier_rules: Vec<Rules>,
     /// Who is acting or looking.
     pub actor: Who,
+    /// The characters that players have taken.
+    pub claimed: BTreeSet<Id>,
     pub(crate) roller: Roller,
     pub(crate) real_dice: VecDeque<String>,
     pub(crate) waive: bool,
@@ -44,6 +49,7 @@ impl Scene {
             rules,
             earlier_rules: Vec::new(),
             actor,
+            claimed: BTreeSet::new(),
             roller: Roller::from_seed(seed),
             real_dice: VecDeque::new(),
             waive: false,
@@ -55,9 +61,14 @@ impl Scene {
 
     /// A copy to try things on. Its dice say nothing about the real ones.
     pub(crate) fn copy(&self) -> Scene {
+        self.copy_with_dice([0; 32])
+    }
+
+    pub(crate) fn copy_with_dice(&self, seed: [u8; 32]) -> Scene {
         Scene {
+            claimed: self.claimed.clone(),
             earlier_rules: self.earlier_rules.clone(),
-            ..Scene::new(self.table.clone(), self.rules.clone(), self.actor, [0; 32])
+            ..Scene::new(self.table.clone(), self.rules.clone(), self.actor, seed)
         }
     }
 

@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
-use spellwright_engine::Budget;
+use spellwright_engine::{Budget, Who};
 
 use crate::{
     Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Item, List, Mistake, Moment, Offer,
@@ -72,6 +72,17 @@ pub trait System: Sync + 'static {
 
     /// The rules in force on one page, as headings and paragraphs.
     fn reminder(_pack: &Self::Pack) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// The keys of its pack that only the GM may read. Players' rules have them as built in, and never show them,
+    /// so no other rule and no odds may depend on them.
+    fn secrets(_pack: &Self::Pack) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// What the GM's reminder has besides.
+    fn secret_reminder(_pack: &Self::Pack) -> Vec<(String, String)> {
         Vec::new()
     }
 
@@ -161,6 +172,7 @@ pub trait Game: Sync {
     fn draw_shared(&self, scene: &Scene) -> Vec<Widget>;
     fn draw_blank(&self, rules: &Rules) -> Vec<Widget>;
     fn reminder(&self, rules: &Rules) -> Vec<(String, String)>;
+    fn secrets(&self, rules: &Rules) -> Vec<&'static str>;
     fn what_ifs(&self, rules: &Rules) -> Vec<Offer>;
     fn list(&self, rules: &Rules) -> Option<List>;
     fn actions(&self) -> Vec<Action>;
@@ -224,7 +236,12 @@ impl<S: System> Game for S {
         S::draw_blank(&rules.pack::<S>())
     }
     fn reminder(&self, rules: &Rules) -> Vec<(String, String)> {
-        S::reminder(&rules.pack::<S>())
+        let pack = rules.pack::<S>();
+        let secret = if rules.reader() == Who::Gm { S::secret_reminder(&pack) } else { Vec::new() };
+        [S::reminder(&pack), secret].concat()
+    }
+    fn secrets(&self, rules: &Rules) -> Vec<&'static str> {
+        S::secrets(&rules.pack::<S>())
     }
     fn what_ifs(&self, rules: &Rules) -> Vec<Offer> {
         S::what_ifs(&rules.pack::<S>())

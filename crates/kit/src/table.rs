@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Character, Common, Id, OpenCast, Result, Saved, System, names};
+use crate::{Character, Id, OpenCast, Result, Saved, names};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
@@ -49,27 +49,5 @@ impl Table {
 
     pub fn find(&self, name: &str) -> Result<Id> {
         names::find("character", name, self.characters.iter().map(|(id, character)| (character.name.as_str(), *id)))
-    }
-
-    /// Whether a character's open cast is out of the players' sight.
-    pub(crate) fn hides_cast(&self, id: Id) -> bool {
-        self.casts.get(&id).is_some_and(|cast| cast.secret) || self.characters.get(&id).is_some_and(|it| it.hidden)
-    }
-
-    /// The table as players may know it. Their pages, odds and advice are all built from this, so
-    /// they cannot depend on a secret.
-    #[must_use]
-    pub fn as_players_see_it(mut self) -> Table {
-        let unseen: Vec<Id> = self.casts.keys().copied().filter(|id| self.hides_cast(*id)).collect();
-        self.casts.retain(|id, _| !unseen.contains(id));
-        self.characters.retain(|_, character| !(character.hidden && character.retired));
-        for character in self.characters.values_mut().filter(|character| character.hidden) {
-            *character =
-                Character { hidden: true, ..Character::new(&character.name, Common::INFO.key, Saved::of(&())) };
-        }
-        // The rows that have been drawn, some perhaps in secret.
-        self.shared.remove(Common::INFO.key);
-        self.casts.values_mut().for_each(|cast| cast.expected.clear());
-        self
     }
 }

@@ -26,8 +26,8 @@ impl Evening {
 
     /// What this viewer may see.
     pub fn scene(&self, viewer: Who) -> Scene {
-        let table = if viewer == Who::Gm { self.table.clone() } else { self.table.clone().as_players_see_it() };
-        Scene::new(table, self.rules.clone(), viewer, [0; 32])
+        let scene = Scene::new(self.table.clone(), self.rules.clone(), viewer, [0; 32]);
+        if viewer == Who::Gm { scene } else { scene.as_players_see_it() }
     }
 
     pub fn id(&self, name: &str) -> Id {

@@ -21,6 +21,8 @@ pub struct SheetView {
 pub struct Preview {
     /// What it would say before any dice are rolled.
     pub lines: Vec<Line>,
+    /// The last of those lines, if the deed is secret and players would notice it anyway.
+    pub warning: Option<String>,
     /// Missing when the table has odds off, or they would take too long.
     pub forecast: Option<Forecast>,
     /// What advice could aim for, if it begins a cast.
@@ -106,16 +108,12 @@ impl Scene {
             (what, Some(me)) => cast::step(&mut copy, me, what, crate::Pace::Step)?,
         }
         let trial = copy.trial.take().expect("nothing else ends a trial");
+        let warning = self.secret_warning(deed, &copy, trial.first_roll.is_some());
         let mut lines = copy.done.lines;
         lines.truncate(trial.sure_lines.unwrap_or(usize::MAX));
-        if deed.secret {
-            let casts_openly = self.began_cast(deed) && deed.character.is_some_and(|me| !self.is_hidden(me));
-            let [before, after] = [self.table.clone(), copy.table].map(|table| table.as_players_see_it().characters);
-            let warning = "Secret hides only the log: players will see what changes on the sheets.";
-            lines.extend((casts_openly || before != after).then(|| Line::new(Tone::Mixed, warning)));
-        }
+        lines.extend(warning.iter().map(|warning| Line::new(Tone::Mixed, warning)));
         lines.retain(|line| !line.gm_only || self.actor == Who::Gm);
         let forecast = forecast.or(trial.odds.map(Forecast::saying));
-        Ok(Preview { lines, forecast, goals, roll: trial.first_roll, wanted: trial.wanted })
+        Ok(Preview { lines, warning, forecast, goals, roll: trial.first_roll, wanted: trial.wanted })
     }
 }

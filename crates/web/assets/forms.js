@@ -1,6 +1,7 @@
 // Forms: the dialog that they open in, their live previews, and what is remembered of them.
 
 import { morphChildren, parse } from "./morph.js";
+import { showSecret } from "./secret.js";
 
 /** Typing pauses for about this long between words. */
 const PREVIEW_DELAY = 80;
@@ -23,8 +24,8 @@ export function kept(name, value) {
   }
 }
 
-/** The GM's switch, and whether this player rolls real dice. */
-export const habits = { secret: false, realDice: false, ...kept("habits") };
+/** Whether this player rolls real dice. */
+export const habits = { realDice: false, ...kept("habits") };
 
 /**
  * @param {HTMLFormElement} form
@@ -79,8 +80,7 @@ function listOf(chip) {
 
 /** Puts back what the server's drawing cannot know. */
 export function dress() {
-  document.body.classList.toggle("in-secret", habits.secret && document.querySelector("[name=secret]") !== null);
-  for (const box of document.querySelectorAll("[name=secret]")) box.checked = habits.secret;
+  showSecret();
   document.querySelectorAll(".pad").forEach(dressPad);
   for (const note of document.querySelectorAll(".entered")) {
     note.hidden = ![...note.closest("form").querySelectorAll(".pad input:not([name=counted])")].some(isChanged);
@@ -212,7 +212,6 @@ dialog.addEventListener("close", () => {
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-preview]");
   target.removeAttribute("aria-invalid");
-  if (target.name === "secret") kept("habits", Object.assign(habits, { secret: target.checked }));
   if (form && !target.closest(".pad")) {
     keepDraft(form);
     form.querySelector(".problem").replaceChildren();

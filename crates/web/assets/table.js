@@ -2,6 +2,7 @@
 
 import { contents, dialog, dress, habits, kept, openDialog, refresh } from "./forms.js";
 import { connect, expectPatch, showConnection } from "./live.js";
+import { clearedForSecrecy } from "./secret.js";
 
 /** @typedef {{ message: string, field?: string | null, waivable?: boolean }} Refusal */
 
@@ -142,7 +143,7 @@ function show(address) {
   openDialog(address).catch((error) => refuse(error instanceof Error ? { message: "the table cannot be reached" } : error));
 }
 
-document.addEventListener("submit", (event) => {
+document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!("send" in form.dataset)) return;
   event.preventDefault();
@@ -150,7 +151,10 @@ document.addEventListener("submit", (event) => {
   if (form.dataset.real && habits.realDice) return show(form.dataset.real);
   const body = contents(form, event.submitter);
   if (body.has("key")) body.set("key", newKey());
-  if (body.has("version") && document.body.matches(".in-secret")) body.set("secret", "yes");
+  isSending = true;
+  const isCleared = !body.has("version") || (await clearedForSecrecy(form, body));
+  isSending = false;
+  if (!isCleared) return;
   // The form's `action` property is shadowed by its field of that name.
   send(form, form.getAttribute("action") ?? location.href, body);
 });

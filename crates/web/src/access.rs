@@ -4,11 +4,7 @@ use std::time::Instant;
 
 use axum::{
     extract::FromRequestParts,
-    http::{
-        HeaderMap, HeaderName, StatusCode,
-        header::{AUTHORIZATION, COOKIE, HOST, SET_COOKIE},
-        request::Parts,
-    },
+    http::{HeaderMap, StatusCode, header::AUTHORIZATION, request::Parts},
 };
 use spellwright_campaign::{Actor, View};
 use spellwright_engine::Who;
@@ -16,12 +12,10 @@ use spellwright_kit::Id;
 
 use crate::{
     app::App,
+    cookies,
     problem::{Answer, Problem},
     rate::Asker,
 };
-
-/// The longest that browsers keep a cookie.
-const COOKIE_SECONDS: u32 = 400 * 24 * 60 * 60;
 
 /// The GM or a seated player. A handler that takes one is closed to everyone else.
 #[derive(Clone)]
@@ -54,11 +48,21 @@ impl Visitor {
         Visitor::holding(app, &self.token).await?.map(drop).ok_or_else(unknown)
     }
 
+    /// A request that names its own token never falls back on cookies, which other sites could borrow.
+    /// A browser that is both the GM's and a player's is the GM's.
     pub(crate) async fn sending(app: &App, headers: &HeaderMap) -> Answer<Option<Visitor>> {
-        match token(app, headers) {
-            Some(token) => Visitor::holding(app, token).await,
-            None => Ok(None),
-        }
+        let tokens: Vec<String> = match header(headers, AUTHORIZATION).filter(|_| has_bearer(headers)) {
+            Some(authorization) => authorization.split_whitespace().nth(1).into_iter().map(Into::into).collect(),
+            None => cookies::tokens(headers).map(Into::into).collect(),
+        };
+        app.read(move |campaign| {
+            let mut known = Vec::new();
+            for token in tokens {
+                known.extend(campaign.actor(&token)?.map(|actor| Visitor { actor, token }));
+            }
+            Ok(known.into_iter().max_by_key(Visitor::is_gm))
+        })
+        .await
     }
 }
 
@@ -66,30 +70,10 @@ pub(crate) fn header(headers: &HeaderMap, name: impl axum::http::header::AsHeade
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-/// A request that names its own token never falls back on the cookie, which other sites could borrow.
-fn token<'a>(app: &App, headers: &'a HeaderMap) -> Option<&'a str> {
-    if let Some(authorization) = header(headers, AUTHORIZATION).filter(|_| has_bearer(headers)) {
-        return authorization.split_whitespace().nth(1);
-    }
-    // Bytes, because another program on this host may have left a cookie that is not ASCII.
-    let cookies = headers.get_all(COOKIE).iter().flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-    cookies
-        .filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().split_once('='))
-        .find_map(|(name, value)| (name == app.cookie_name).then_some(value))
-}
-
 /// A proxy's own `Basic` password is not ours to read.
 pub(crate) fn has_bearer(headers: &HeaderMap) -> bool {
     let scheme = header(headers, AUTHORIZATION).and_then(|value| value.split_whitespace().next());
     scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case("bearer"))
-}
-
-/// The header that keeps a token in this browser.
-pub(crate) fn remember(app: &App, request: &HeaderMap, token: &str) -> [(HeaderName, String); 1] {
-    let is_secure = app.network.is_secure(header(request, HOST).unwrap_or_default())
-        || header(request, "x-forwarded-proto") == Some("https");
-    let (name, secure) = (&app.cookie_name, if is_secure { "; Secure" } else { "" });
-    [(SET_COOKIE, format!("{name}={token}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax{secure}"))]
 }
 
 fn unknown() -> Problem {

@@ -34,8 +34,6 @@ pub(crate) struct App(Arc<Shared>);
 pub(crate) struct Shared {
     pub(crate) network: Network,
     pub(crate) rates: Rates,
-    /// Browsers share cookies between ports, so each campaign has its own.
-    pub(crate) cookie_name: String,
     /// Changes when someone loses their access, so that open streams check theirs.
     pub(crate) revoked: watch::Sender<()>,
     pub(crate) keeper: Keeper,
@@ -90,7 +88,6 @@ impl App {
         Ok(App(Arc::new(Shared {
             network,
             rates: Rates::default(),
-            cookie_name: format!("spellwright-{:016x}", fingerprint(campaign.path())),
             revoked: watch::Sender::new(()),
             keeper: Keeper::new(backups),
             questions: Lane::new(4, 2_000_000_000, 512 << 20),
@@ -143,6 +140,12 @@ impl App {
     ) -> Answer<T> {
         let _turn = self.taps.take(seat).await;
         self.write(work).await
+    }
+
+    /// Draws the screens again, after a change that is not in the campaign.
+    pub(crate) async fn redraw(&self) -> Answer<()> {
+        let app = self.clone();
+        aside(move || app.publisher.publish_anew()).await
     }
 
     /// A write that takes someone's access away. Their screens are closed before anything more is sent.

@@ -4,21 +4,17 @@ use std::{
     io::{self, ErrorKind},
     net::{IpAddr, Ipv4Addr, SocketAddr},
     str::FromStr,
-    sync::Mutex,
 };
 
 use axum::{
+    Router,
     http::{Uri, uri::Authority},
     serve::ListenerExt,
 };
 use spellwright_kit::{Refusal, Result, refuse};
 use tokio::net::{TcpListener, TcpSocket};
 
-use crate::{
-    Options, adapters,
-    app::{App, locked},
-    server,
-};
+use crate::{Options, sharing::Sharing};
 
 const USUAL_PORT: u16 = 7735;
 /// After a restart, every screen connects again at once.
@@ -52,19 +48,31 @@ impl FromStr for PublicUrl {
 pub(crate) struct Network {
     pub(crate) port: u16,
     public: Option<PublicUrl>,
-    lan_address: Option<IpAddr>,
-    shared: Mutex<Vec<SocketAddr>>,
+    pub(crate) sharing: Sharing,
+}
+
+/// Where the table can be reached just now.
+pub(crate) struct Reach {
+    /// On this computer.
+    pub(crate) local: String,
+    /// From other devices, likeliest first.
+    pub(crate) shared: Vec<String>,
+    pub(crate) is_on_local_network: bool,
 }
 
 impl Network {
     pub(crate) fn new(port: u16, options: &Options) -> Network {
-        Network { port, public: options.public_url.clone(), lan_address: options.lan_address, shared: Mutex::default() }
+        Network { port, public: options.public_url.clone(), sharing: Sharing::on(options.lan_address) }
     }
 
-    /// Where other devices can reach the table, likeliest first.
-    pub(crate) fn shared_origins(&self) -> Vec<String> {
+    pub(crate) fn reach(&self) -> Reach {
         let public = self.public.iter().map(|public| public.origin.clone());
-        public.chain(locked(&self.shared).iter().map(|address| format!("http://{address}"))).collect()
+        let addresses = self.sharing.addresses();
+        Reach {
+            local: format!("http://{}:{}", Ipv4Addr::LOCALHOST, self.port),
+            shared: public.chain(addresses.iter().map(|address| format!("http://{address}"))).collect(),
+            is_on_local_network: !addresses.is_empty(),
+        }
     }
 
     pub(crate) fn is_behind_a_proxy(&self) -> bool {
@@ -91,7 +99,7 @@ impl Network {
     }
 }
 
-fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this option would let two servers share a port.
     socket.set_reuseaddr(cfg!(unix))?;
@@ -112,30 +120,10 @@ pub(crate) fn listen_locally(port: Option<u16>) -> Result<TcpListener> {
     })
 }
 
-pub(crate) fn serve(listener: TcpListener, app: &App) {
+/// Serves until `closed`, and then lets the requests in hand finish.
+pub(crate) fn serve(listener: TcpListener, router: Router, closed: impl Future<Output = ()> + Send + 'static) {
     // Small events must not wait to be batched. Should the option fail, they are only slower.
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let service = server::router(app).into_make_service_with_connect_info::<SocketAddr>();
-    tokio::spawn(axum::serve(listener, service).into_future());
-}
-
-/// Also listens on the local network. Asking again follows the computer to a new network.
-pub(crate) fn share(app: &App) -> Result<()> {
-    let network = &app.network;
-    let addresses = network.lan_address.map_or_else(adapters::local_addresses, |address| vec![address]);
-    let (mut shared, mut reachable) = (locked(&network.shared), Vec::new());
-    let mut cause = "this computer is on no local network; join the players' Wi-Fi".to_owned();
-    for address in addresses.into_iter().map(|address| SocketAddr::new(address, network.port)) {
-        let listening = shared.contains(&address) || address.ip() == Ipv4Addr::LOCALHOST;
-        match if listening { Ok(()) } else { listen(address).map(|listener| serve(listener, app)) } {
-            Ok(()) => reachable.push(address),
-            Err(error) => cause = format!("cannot listen on {address} ({error})"),
-        }
-    }
-    if reachable.is_empty() {
-        refuse!("the table cannot be shared: {cause}, or start it with this computer's address as --lan-address");
-    }
-    shared.retain(|address| !reachable.contains(address));
-    shared.splice(..0, reachable);
-    Ok(())
+    let service = router.into_make_service_with_connect_info::<SocketAddr>();
+    tokio::spawn(axum::serve(listener, service).with_graceful_shutdown(closed).into_future());
 }

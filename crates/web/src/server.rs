@@ -1,6 +1,6 @@
 //! Starting and stopping the server.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use axum::{Router, extract::DefaultBodyLimit};
 use spellwright_campaign::{Campaign, Fault, Link, Result};
@@ -12,7 +12,7 @@ use crate::{
     assets, guard, lab,
     network::{self, Network, PublicUrl},
     problem::Problem,
-    table, transfer,
+    sharing, table, transfer,
 };
 
 /// Room for the longest note, however it is encoded. Routes that take files set their own limit.
@@ -53,11 +53,11 @@ impl Server {
         let listener = network::listen_locally(options.port)?;
         let network = Network::new(listener.local_addr().map_err(failed)?.port(), &options);
         let app = App::new(campaign, network)?;
-        network::serve(listener, &app);
+        network::serve(listener, router(&app), std::future::pending());
         runtime.spawn(app.clone().watch_the_file());
         runtime.spawn(app.clone().keep_backups());
         if options.lan {
-            network::share(&app)?;
+            sharing::share(&app)?;
         }
         Ok(Server { runtime, app })
     }
@@ -73,14 +73,14 @@ impl Server {
 
     /// The GM's link on this computer.
     pub fn gm_link(&self) -> Result<String> {
-        Ok(format!("http://{}:{}/enter/{}", Ipv4Addr::LOCALHOST, self.port(), self.token(Link::Gm)?))
+        Ok(format!("{}/enter/{}", self.app.network.reach().local, self.token(Link::Gm)?))
     }
 
     /// The GM's link and the invite, at each address that other devices can reach.
     pub fn shared_links(&self) -> Result<Vec<(String, String)>> {
         let (gm, invite) = (self.token(Link::Gm)?, self.token(Link::Invite)?);
         let links = |origin: &String| (format!("{origin}/enter/{gm}"), format!("{origin}/join/{invite}"));
-        Ok(self.app.network.shared_origins().iter().map(links).collect())
+        Ok(self.app.network.reach().shared.iter().map(links).collect())
     }
 
     /// Makes a backup, unless nothing has changed since the last. It is for just before the server is stopped.

@@ -47,13 +47,16 @@ impl Snapshot {
     pub(crate) fn news_since(&self, old: &Snapshot) -> Option<&[Entry]> {
         let seen = old.log.last().map_or(0, |entry| entry.id);
         let news = &self.log[self.log.partition_point(|entry| entry.id <= seen)..];
-        (self.has_the_rules_of(old) && news.len() < RECENT as usize).then_some(news)
+        // Sheets show their players' names.
+        let has_the_names = self.view.seats.starts_with(&old.view.seats);
+        (self.has_the_rules_of(old) && has_the_names && news.len() < RECENT as usize).then_some(news)
     }
 
     /// Whether nothing has happened to a character since `old`.
     pub(crate) fn left_alone(&self, id: Id, old: &Snapshot, news: &[Entry]) -> bool {
         let (now, then) = (&self.view, &old.view);
         now.version(Some(id)) == then.version(Some(id))
+            && now.scene.table.casts.get(&id) == then.scene.table.casts.get(&id)
             && now.owners.get(&id) == then.owners.get(&id)
             && now.scene.table.characters.get(&id) == then.scene.table.characters.get(&id)
             && news.iter().all(|entry| entry.character != Some(id))
@@ -62,7 +65,7 @@ impl Snapshot {
 
 pub(crate) struct Publisher {
     /// A connection that never writes, and the version of the file that it last read.
-    source: Mutex<(Campaign, i64)>,
+    source: Mutex<(Campaign, Option<i64>)>,
     gm: watch::Sender<Arc<Snapshot>>,
     players: watch::Sender<Arc<Snapshot>>,
 }
@@ -71,17 +74,26 @@ impl Publisher {
     pub(crate) fn new(campaign: Campaign) -> Result<Publisher> {
         let version = campaign.data_version()?;
         let channel = |viewer| Snapshot::read(&campaign, viewer).map(|first| watch::Sender::new(Arc::new(first)));
-        Ok(Publisher { gm: channel(Who::Gm)?, players: channel(Who::Player)?, source: Mutex::new((campaign, version)) })
+        Ok(Publisher {
+            gm: channel(Who::Gm)?,
+            players: channel(Who::Player)?,
+            source: Mutex::new((campaign, Some(version))),
+        })
     }
 
     pub(crate) fn channel(&self, viewer: Who) -> &watch::Sender<Arc<Snapshot>> {
         if viewer == Who::Gm { &self.gm } else { &self.players }
     }
 
+    pub(crate) fn publish_anew(&self) -> Result<()> {
+        locked(&self.source).1 = None;
+        self.refresh()
+    }
+
     /// Reads the file again if it has changed. A secret leaves the players' screens asleep.
     pub(crate) fn refresh(&self) -> Result<()> {
         let mut source = locked(&self.source);
-        let version = source.0.data_version()?;
+        let version = Some(source.0.data_version()?);
         if version == source.1 {
             return Ok(());
         }

@@ -15,3 +15,10 @@ CREATE TABLE edition (
     layers TEXT,          -- JSON, for the newest alone
     edits TEXT            -- JSON, for the others: what the next one changed
 ) STRICT;
+
+ALTER TABLE seat ADD COLUMN ticket TEXT;     -- joining again with it gives this seat back
+ALTER TABLE seat ADD COLUMN next_token TEXT; -- waits for the player's new phone
+
+-- One row, which every screen of the GM's follows. It is neither logged nor exported.
+CREATE TABLE gm_screen (in_secret INTEGER NOT NULL) STRICT;
+INSERT INTO gm_screen VALUES (0);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
 use spellwright_engine::Who;
-use spellwright_kit::{Character, Id, OpenCast, Saved, Settings};
+use spellwright_kit::{Character, Id, Layer, OpenCast, Saved, Settings};
 
 use super::{
     editions::{self, Edition},
@@ -112,7 +112,7 @@ impl Campaign {
         drop(db);
 
         if viewer == Who::Gm {
-            let editions = editions::pack(history, state.edition, |_| true)?;
+            let editions = editions::pack(history.layers(), state.edition)?;
             let mut writer = Writer::begin(state, editions, records, out)?;
             self.each_row_at(&moment, |row| {
                 let changes = serde_json::from_str(&row.changes)?;
@@ -131,7 +131,14 @@ impl Campaign {
             seen.insert(entry.rules);
             Ok(())
         })?;
-        let editions = editions::pack(history, state.edition, |edition| seen.contains(&edition))?;
+        let in_force = self.editions.in_force(&self.editions.load(&self.db, state.edition)?)?;
+        let wanted = history.layers().filter(|stored| !matches!(stored, Ok((edition, _)) if !seen.contains(edition)));
+        let screened = wanted.map(|stored| {
+            let (edition, layers) = stored?;
+            let rules = self.editions.built_in.with(Vec::<Layer>::deserialize(layers)?)?.as_players_see_them(&in_force);
+            Ok((edition, serde_json::to_value(rules.layers().collect::<Vec<_>>())?))
+        });
+        let editions = editions::pack(screened, state.edition)?;
         let mut writer = Writer::begin(state, editions, BTreeMap::new(), out)?;
         self.each_entry_at(&moment, viewer, |entry| writer.add(entry, None))?;
         writer.end()

@@ -22,8 +22,8 @@ pub(super) struct Traveller {
     spellwright: Kind,
     format: u64,
     character: Character,
-    /// Numbers mean nothing in another campaign, so an effect that lasts until a rest names a place
-    /// in this list, counting from 1. The character's own rest is 0.
+    /// Numbers mean nothing in another campaign, so an effect or an item that lasts until a rest names a place
+    /// in this list, counting from 1. The character's own rest is 0, and that of a caster kept secret is -1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     others: Vec<String>,
     /// Those that their campaign had saved for their system, since a sheet holds only names.
@@ -38,13 +38,11 @@ impl View {
         if character.hidden && self.scene.actor != Who::Gm {
             return Err(Fault::Forbidden("only the GM can export the GM's own characters".into()));
         }
-        for effect in &mut character.effects {
-            if let Until::Rest(who) = &mut effect.until {
-                who.0 = if *who == me { 0 } else { others.insert_full(self.scene.name(*who)).0 as i64 + 1 };
-            }
+        for caster in character.casters_mut().filter(|caster| **caster != Id::UNKNOWN) {
+            caster.0 = if *caster == me { 0 } else { others.insert_full(self.scene.name(*caster)).0 as i64 + 1 };
         }
         let others = others.into_iter().collect();
-        let house_rules = luggage::pack(&self.house_rules, &character.system)?;
+        let house_rules = luggage::pack(&self.house_rules, &character.system, &self.scene.rules)?;
         json::write(&Traveller { spellwright: Kind::Character, format: FORMAT, character, others, house_rules }, out)
     }
 }
@@ -53,6 +51,12 @@ pub(super) fn read(text: &str) -> Result<Traveller> {
     let mut traveller: Traveller = json::parse(text)?;
     json::check_text(text, "")?;
     checks::character(&mut traveller.character, &spellwright_systems::rules())?;
+    // Format 1 left its own campaign's numbers on items. Most items stay with whoever made them.
+    for item in traveller.character.items.iter_mut().filter(|_| traveller.format == 1) {
+        if let Some(Until::Rest(maker)) = &mut item.lasts {
+            *maker = Id(0);
+        }
+    }
     Ok(traveller)
 }
 
@@ -61,17 +65,29 @@ impl Traveller {
     pub(super) fn arrive(&self, scene: &mut Scene, name: &str) -> Result<(Id, Vec<String>)> {
         // A sample that has been imported is somebody's, and must outlive the other samples.
         let mut character = Character { name: name.into(), sample: false, ..self.character.clone() };
+        // A player's export does not say who cast something in secret, but the sheet that it replaces does.
+        let mut replaced = scene.table.find(name).and_then(|id| scene.character(id)).ok().cloned();
         let me = scene.table.find(name).or_else(|_| scene.add(character.clone()))?;
         if scene.table.casts.contains_key(&me) {
             refuse!("{name} is in the middle of a cast; finish it first, or import them under another name");
         }
         let mut notes = Vec::new();
-        for effect in &mut character.effects {
-            let Until::Rest(Id(place)) = effect.until else { continue };
-            let other = || scene.table.find(self.others.get(usize::try_from(place).ok()? - 1)?).ok();
-            effect.until = if place == 0 { Until::Rest(me) } else { other().map_or(Until::Ended, Until::Rest) };
-            if effect.until == Until::Ended {
-                notes.push(format!("Whoever cast {} is not here, so it lasts until someone ends it.", effect.name));
+        for (name, until) in character.spans_mut() {
+            let caster = match *until {
+                Until::Rest(Id(0)) => Some(me),
+                Until::Rest(Id::UNKNOWN) => replaced.as_mut().and_then(|sheet| caster_of(sheet, name)),
+                Until::Rest(Id(place)) => self.other(place).and_then(|other| scene.table.find(other).ok()),
+                _ => continue,
+            };
+            *until = caster.map_or(Until::Ended, Until::Rest);
+            if caster.is_none() {
+                notes.push(format!("Whoever cast {name} is not here, so it lasts until someone ends it."));
+            }
+        }
+        let secret_effects = replaced.iter().flat_map(|sheet| &sheet.effects).filter(|effect| effect.anonymous);
+        for secret in secret_effects {
+            for effect in &mut character.effects {
+                effect.anonymous |= effect.name == secret.name && effect.until == secret.until;
             }
         }
         *scene.character_mut(me)? = character;
@@ -82,6 +98,18 @@ impl Traveller {
     pub(super) fn name(&self) -> &str {
         &self.character.name
     }
+
+    fn other(&self, place: i64) -> Option<&String> {
+        self.others.get(usize::try_from(place).ok()?.checked_sub(1)?)
+    }
+}
+
+/// Whose rest ends the effect or item of this name.
+fn caster_of(sheet: &mut Character, wanted: &str) -> Option<Id> {
+    sheet.spans_mut().find_map(|(name, until)| match until {
+        Until::Rest(caster) if name == wanted => Some(*caster),
+        _ => None,
+    })
 }
 
 /// A sheet as lines of text, to say how two differ.

@@ -9,7 +9,6 @@ use spellwright_kit::{Layer, Refusal};
 use crate::{
     Result,
     diff::{self, Edit},
-    editions::History,
 };
 
 /// A layer of house rules, in lines so that it can be read.
@@ -31,14 +30,14 @@ pub(super) enum Edition {
 }
 
 /// The edition in force is whole, and nothing rests on it, so that it can be edited.
-pub(super) fn pack(history: History, in_force: i64, is_wanted: impl Fn(i64) -> bool) -> Result<BTreeMap<i64, Edition>> {
+pub(super) fn pack(
+    newest_first: impl Iterator<Item = Result<(i64, Value)>>,
+    in_force: i64,
+) -> Result<BTreeMap<i64, Edition>> {
     let mut packed = BTreeMap::new();
     let mut next = None;
-    for stored in history.layers() {
+    for stored in newest_first {
         let (id, layers) = stored?;
-        if !is_wanted(id) {
-            continue;
-        }
         let edition = match next.as_ref().filter(|_| id != in_force) {
             Some(next) => Edition::Changed { edits: diff::edits(&layers, next) },
             None => {

@@ -8,9 +8,10 @@ use toml::{Table, Value};
 use super::{first_few, house::House};
 use crate::Result;
 
-/// One system's part of a campaign's house rules.
-pub(super) fn pack(saved: &Layer, system: &str) -> Result<Table> {
-    Ok(saved.parse()?.into_iter().filter(|(key, _)| names::same(key, system)).collect())
+/// One system's part of a campaign's house rules. No sheet needs a secret table, and a sheet gets handed on.
+pub(super) fn pack(saved: &Layer, system: &str, in_force: &Rules) -> Result<Table> {
+    let open = in_force.without_secrets(saved)?;
+    Ok(open.parse()?.into_iter().filter(|(key, _)| names::same(key, system)).collect())
 }
 
 /// The rules that a character played by.

@@ -74,7 +74,8 @@ impl Campaign {
             Work::Restore { checked, latest } => {
                 let kept = self.restore(checked, *latest)?;
                 let kept = kept.map(|copy| format!(" The campaign as it was is kept in {}.", copy.display()));
-                return Ok(format!("Done.{}", kept.unwrap_or_default()));
+                let seats = self.seats_after_restoring()?.map(|advice| format!(" {advice}"));
+                return Ok(format!("Done.{}{}", kept.unwrap_or_default(), seats.unwrap_or_default()));
             }
             Work::Rules(rules) => {
                 self.edit_rules(actor, None, |saved| rules.apply(saved).map(|()| plan.summary.clone()))?

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::PathBuf};
 use rusqlite::Connection;
 use serde_json::Value;
 use spellwright_engine::Who;
-use spellwright_kit::{Refusal, Rules, Saved, Scene, Table, Until, names, refuse, words};
+use spellwright_kit::{Character, Id, Refusal, Rules, Saved, Scene, Table, names, refuse, words};
 
 use super::{
     archive::{Archive, is_record},
@@ -60,9 +60,9 @@ fn table(archive: &mut Archive, rules: &Rules) -> Result<Table> {
         }
     }
     // An effect or an entry can outlast its character, and must not then pass to a newcomer with their number.
-    let effects = table.characters.values().flat_map(|character| &character.effects);
-    let casters = effects.filter_map(|effect| if let Until::Rest(id) = effect.until { Some(id) } else { None });
-    for id in casters.chain(archive.log.iter().filter_map(|entry| entry.character)) {
+    let casters = table.characters.values_mut().flat_map(Character::casters_mut).map(|caster| *caster);
+    let casters: Vec<Id> = casters.filter(|caster| *caster != Id::UNKNOWN).collect();
+    for id in casters.into_iter().chain(archive.log.iter().filter_map(|entry| entry.character)) {
         if !table.characters.contains_key(&id) {
             archive.records.entry(records::character_key(id)).or_default();
         }

@@ -2,6 +2,8 @@
 
 mod access;
 mod common;
+mod seats;
+mod secrets;
 mod table;
 mod taps;
 mod transfer;

@@ -2,7 +2,7 @@
 
 use spellwright_engine::Who;
 
-use crate::{Action, Character, Field, Filled, Form, Game, Id, Result, Scene, Widget, refuse, words};
+use crate::{Action, Character, Field, Filled, Form, Game, Id, Result, Scene, Widget, refuse};
 
 pub(crate) fn create(game: &'static dyn Game) -> Action {
     let form = move |scene: &Scene| {
@@ -59,20 +59,7 @@ pub(super) fn actions() -> Vec<Action> {
             |scene, me, _| retire(scene, me, false),
         ),
     ];
-    let has_samples = |scene: &Scene| scene.table.characters.values().any(|character| character.sample);
-    let table = [
-        Action::table(
-            "demo",
-            |scene| Ok(Form::new("Add the sample casters", []).gm().when(scene.table.characters.is_empty())),
-            demo,
-        ),
-        Action::table(
-            "remove-samples",
-            move |scene| Ok(Form::new("Remove the sample casters", []).gm().when(has_samples(scene))),
-            remove_samples,
-        ),
-    ];
-    personal.into_iter().map(Action::for_anyone).chain(table).collect()
+    personal.into_iter().map(Action::for_anyone).collect()
 }
 
 fn retire_form() -> Form {
@@ -140,30 +127,5 @@ fn retire(scene: &mut Scene, me: Id, retired: bool) -> Result<()> {
     }
     scene.character_mut(me)?.retired = retired;
     scene.say(format!("{} {}.", scene.name(me), if retired { "retires" } else { "returns to play" }));
-    Ok(())
-}
-
-fn demo(scene: &mut Scene, _: &Filled) -> Result<()> {
-    scene.forbid(!scene.table.characters.is_empty(), || {
-        "this campaign already has characters; the samples are for an empty one".into()
-    })?;
-    scene.rules.clone().games().iter().try_for_each(|game| game.samples(scene))?;
-    let mut names = Vec::new();
-    for id in scene.done.created.clone() {
-        scene.character_mut(id)?.sample = true;
-        names.push(scene.name(id));
-    }
-    scene.say(format!("The sample casters join the table: {}.", words::all(&names)));
-    Ok(())
-}
-
-fn remove_samples(scene: &mut Scene, _: &Filled) -> Result<()> {
-    let gone: Vec<(Id, Character)> = scene.table.characters.extract_if(.., |_, character| character.sample).collect();
-    if gone.is_empty() {
-        refuse!("there are no sample casters to remove");
-    }
-    scene.table.casts.retain(|id, _| gone.iter().all(|(sample, _)| sample != id));
-    let names: Vec<&str> = gone.iter().map(|(_, character)| character.name.as_str()).collect();
-    scene.say(format!("The sample casters leave: {}.", words::all(&names)));
     Ok(())
 }

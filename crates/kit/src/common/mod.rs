@@ -5,6 +5,7 @@ mod characters;
 mod ordinary;
 mod overrule;
 mod running;
+mod samples;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -61,12 +62,17 @@ impl System for Common {
         Vec::new()
     }
 
+    fn secrets(_: &CommonPack) -> Vec<&'static str> {
+        vec!["tables"]
+    }
+
     fn actions() -> Vec<Action> {
         let groups = [
             running::actions(),
             ordinary::actions(),
             belongings::actions(),
             characters::actions(),
+            samples::actions(),
             overrule::actions(),
         ];
         groups.into_iter().flatten().collect()

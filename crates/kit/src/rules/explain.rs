@@ -51,6 +51,8 @@ impl Rules {
             let written = Written { value: Some(&built_in(game)), item: document.get(key), key: None };
             walk(key.into(), value, written, Source::Ours, &mut rules);
         }
+        let is_withheld = self.withholds();
+        rules.retain(|rule| !is_withheld(&rule.key));
         Ok(rules)
     }
 

@@ -6,6 +6,7 @@ mod merge;
 mod mistake;
 mod pasted;
 mod schema;
+mod secrets;
 mod within;
 
 use std::{
@@ -13,6 +14,8 @@ use std::{
     fmt,
     sync::{Arc, OnceLock},
 };
+
+use spellwright_engine::Who;
 
 pub use self::{
     explain::{Rule, Source},
@@ -30,6 +33,9 @@ pub struct Rules {
     games: Arc<[&'static dyn Game]>,
     layers: Vec<Arc<Layer>>,
     packs: Vec<Arc<Loaded>>,
+    reader: Who,
+    /// These rules without their secrets, or `None` if they hold none. It is worked out once.
+    for_players: Arc<OnceLock<Option<Rules>>>,
 }
 
 /// One system's merged TOML, and the pack read from it.
@@ -49,7 +55,14 @@ impl Rules {
     /// The rules as written, for these systems and what is common to all.
     pub fn new(systems: &[&'static dyn Game]) -> Rules {
         let games: Arc<[_]> = systems.iter().copied().chain([&Common as &dyn Game]).collect();
-        Rules { edition: 0, packs: games.iter().map(|_| Arc::default()).collect(), games, layers: Vec::new() }
+        Rules {
+            edition: 0,
+            packs: games.iter().map(|_| Arc::default()).collect(),
+            games,
+            layers: Vec::new(),
+            reader: Who::Gm,
+            for_players: Arc::default(),
+        }
     }
 
     /// These rules under more house rules. A mistake is refused with its line.
@@ -58,6 +71,7 @@ impl Rules {
         for layer in layers {
             let table = layer.parse()?;
             rules.layers.push(Arc::new(layer));
+            rules.for_players = Arc::default();
             for (key, house) in table {
                 let Some(at) = self.games.iter().position(|game| names::same(game.info().key, &key)) else {
                     let unknown = names::unknown("system", &key, self.games.iter().map(|game| game.info().key));

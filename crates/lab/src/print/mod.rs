@@ -16,16 +16,25 @@ const SPARE_LINES: usize = 3;
 const NOTE_LINES: usize = 30;
 
 /// A character's sheet as it stands, the rules in force, and their odds under those rules.
-pub fn spell_book(scene: &Scene, me: Id, budget: &Budget) -> Result<String> {
+///
+/// Whoever prints it, a player's book is for that player's eyes, unless the GM names themselves as its `reader`.
+pub fn spell_book(scene: &Scene, me: Id, reader: Who, budget: &Budget) -> Result<String> {
     if scene.is_hidden(me) && scene.actor != Who::Gm {
         refuse!("only the GM can print the GM's own characters");
     }
-    let (game, mut scene) = (scene.game_of(me)?, scene.between_casts());
+    let is_for_gm = scene.actor == Who::Gm && (reader == Who::Gm || scene.is_hidden(me));
+    let has_odds = is_for_gm || scene.table.settings.odds;
+    let game = scene.game_of(me)?;
+    let mut scene = if is_for_gm { scene.between_casts() } else { scene.between_casts().as_players_see_it() };
     // Drawn as for a player, without the GM's buttons.
     scene.actor = Who::Player;
     let mut sheet = scene.sheet_view(me)?;
     scene.actor = Who::Gm;
-    let card = odds::card(&scene, me, &sheet.widgets, budget)?;
+    let card = if has_odds {
+        odds::card(&scene, me, &sheet.widgets, budget)?
+    } else {
+        html! {}
+    };
     add_spare_lines(&mut sheet.widgets, &game.draw_blank(&scene.rules));
     Ok(book(game, &scene.rules, Some(&sheet.name), &sheet.widgets, card))
 }

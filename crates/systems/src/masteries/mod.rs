@@ -83,6 +83,14 @@ impl System for Masteries {
         reminder::page(pack)
     }
 
+    fn secrets(pack: &Pack) -> Vec<&'static str> {
+        pack.secret_disasters.then_some("disasters").into_iter().collect()
+    }
+
+    fn secret_reminder(pack: &Pack) -> Vec<(String, String)> {
+        pack.secret_disasters.then(|| reminder::disasters(pack)).into_iter().collect()
+    }
+
     fn what_ifs(pack: &Pack) -> Vec<Offer> {
         let worn = |die: String| Offer::now(format!("on a {die}"), "set-die", spellwright_kit::input([("die", die)]));
         pack.die_picks().take(4).map(|die| worn(die.value)).collect()

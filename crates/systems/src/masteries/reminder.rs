@@ -40,7 +40,8 @@ pub(super) fn page(pack: &Pack) -> Vec<(String, String)> {
     });
     let general = [("A cast", cast), ("Points", spending), ("The Magic Die", die), ("Classes", lines(classes))];
     let tables = pack.tables.iter().map(|(name, table)| (format!("{name} ({})", table.source), rows(table)));
-    general.into_iter().map(|(title, text)| (title.into(), text)).chain(tables).chain([disasters(pack)]).collect()
+    let disasters = (!pack.secret_disasters).then(|| disasters(pack));
+    general.into_iter().map(|(title, text)| (title.into(), text)).chain(tables).chain(disasters).collect()
 }
 
 fn lines(lines: impl Iterator<Item = String>) -> String {
@@ -56,7 +57,7 @@ fn rows(table: &Mastery) -> String {
     }))
 }
 
-fn disasters(pack: &Pack) -> (String, String) {
+pub(super) fn disasters(pack: &Pack) -> (String, String) {
     let table = &pack.disasters;
     let whose = if table.credit.is_empty() { table.source.to_string() } else { table.credit.clone() };
     let rows = table.rows.iter().map(|row| {

@@ -145,7 +145,8 @@ fn roll(scene: &mut Scene, me: Id) -> Result<()> {
     let rolled = scene.roll(&scene.pack::<Sorcery>().dice.pool(Check { force: 1, ..Check::default() }.dice()))?;
     pool.light = pool.light.saturating_add(rolled.tally[LIGHT] as u16);
     pool.dark = pool.dark.saturating_add(rolled.tally[DARK] as u16);
-    pool.rolled.push(me);
+    // Players can read the pool.
+    pool.rolled.extend((!scene.is_hidden(me)).then_some(me));
     scene.share::<Sorcery>(&pool);
     scene.say(Line::from(format!("{name} rolls for Destiny: {} ({pool}).", dice::tell(&rolled))).with(rolled));
     Ok(())

@@ -14,7 +14,7 @@ use axum::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spellwright_campaign::{Actor, Entry, Outcome, Page, Request, Undo};
+use spellwright_campaign::{Actor, Entry, Outcome, Page, Request, Undo, new_token};
 use spellwright_kit::{self as kit, Deed, Id, Preview, Refusal, Row, Sweep, refuse};
 use tower_http::cors::{Any, CorsLayer};
 
@@ -59,6 +59,8 @@ struct Joining {
     /// The last part of the invite link.
     invite: String,
     name: String,
+    /// At least 16 random characters, kept as secret as a token. Joining again with it gives the same seat.
+    ticket: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,7 +71,11 @@ struct Joined {
 }
 
 async fn join(State(app): State<App>, Json(joining): Json<Joining>) -> Answer<Json<Joined>> {
-    let (you, token) = app.tap(None, move |campaign| campaign.join(&joining.invite, &joining.name)).await?;
+    let (you, token) = app
+        .tap(None, move |campaign| {
+            campaign.join_once(&joining.invite, &joining.name, &joining.ticket.unwrap_or_else(new_token))
+        })
+        .await?;
     Ok(Json(Joined { you, token }))
 }
 

@@ -49,6 +49,7 @@ pub(super) fn pane(view: &View) -> Section {
                 }
                 (systems(view))
                 @if is_player { p.muted { "Played here before? Your caster is safe: the GM can hand them back." } }
+                @if is_player { p { a href="/name" data-dialog { "Change your name" } } }
             }
         }
     });

@@ -143,7 +143,8 @@ impl Controls<'_> {
     pub(super) fn secret_switch(self) -> Markup {
         html! {
             @if self.view.scene.actor == Who::Gm {
-                label.secret { (Icon::Veiled) "Secret" input.switch type="checkbox" role="switch" name="secret" value="yes"; }
+                label.secret { (Icon::Veiled) "Secret" input.switch type="checkbox" role="switch" name="secret" value="yes"
+                    checked[self.view.gm_screen.in_secret]; }
             }
         }
     }

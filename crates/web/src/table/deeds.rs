@@ -76,7 +76,7 @@ impl Sent {
         Ok(self.number("character")?.map(Id))
     }
 
-    fn deed(&self) -> Result<Deed> {
+    pub(super) fn deed(&self) -> Result<Deed> {
         let input = field::answers(&self.0);
         let what = match (self.get("action"), self.get("event"), self.get("option")) {
             (Some(action), ..) => Move::Act { action: action.into(), input },
@@ -101,10 +101,13 @@ impl Sent {
 }
 
 async fn act(State(app): State<App>, visitor: Visitor, reply: Reply, Form(sent): Form<Sent>) -> Answer<Response> {
-    let deed = Deed { rolled: dice::entered(&sent.0)?.into_iter().collect(), ..sent.deed()? };
+    let mut deed = Deed { rolled: dice::entered(&sent.0)?.into_iter().collect(), ..sent.deed()? };
+    // A screen may not have heard yet that the switch was turned on elsewhere.
+    deed.secret |= reply.to_script && app.snapshot(visitor.actor.role).view.gm_screen.in_secret;
     let request = Request { deed, key: sent.get("key").map(Into::into), version: sent.number("version")? };
     let (is_gm, character) = (visitor.is_gm(), request.deed.character);
-    let outcome = app.write(move |campaign| campaign.act(&visitor.actor, &request)).await.map_err(|mut problem| {
+    let acting = app.tap(Some(visitor.actor.seat), move |campaign| campaign.act(&visitor.actor, &request));
+    let outcome = acting.await.map_err(|mut problem| {
         problem.refusal.waivable &= is_gm;
         problem
     })?;

@@ -160,16 +160,16 @@ impl Watcher {
     /// Fails once this screen may no longer watch.
     async fn next(&mut self) -> Answer<Update> {
         loop {
-            let (app, actor) = (&self.app, &self.visitor.actor);
+            let (app, visitor) = (&self.app, &self.visitor);
             let sections = if self.due == Due::Quick {
                 let snapshot = self.snapshots.borrow_and_update().clone();
                 self.due = Due::Settled;
-                self.screen.quick(app, &snapshot, actor).await?
+                self.screen.quick(app, &snapshot, visitor).await?
             } else {
                 let latest = self.snapshots.clone();
                 let settle = async {
                     let snapshot = latest.borrow().clone();
-                    let panes = self.screen.panes(&snapshot, actor);
+                    let panes = self.screen.panes(&snapshot, visitor);
                     try_join_all(panes.iter().map(|pane| pane.settled(app, &snapshot))).await
                 };
                 tokio::select! {

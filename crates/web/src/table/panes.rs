@@ -16,12 +16,13 @@ use spellwright_kit::Id;
 use tokio::sync::OnceCell;
 
 use super::{
-    casters, controls, log, party, players,
+    befallen, casters, controls, invitation, log, party, phones, players, secret,
     section::{Piece, Section},
     sheet,
 };
 use crate::{
     app::{App, aside, locked},
+    network::Reach,
     problem::Answer,
     snapshot::Snapshot,
 };
@@ -38,7 +39,13 @@ const MOST_PANES: usize = 4096;
 pub(super) enum Pane {
     Party,
     Casters,
+    Invitation,
     Players,
+    /// The code for a seat's new phone.
+    Move(i64),
+    /// It shows the token that its viewer came with, and so never a newer one.
+    GmLink(String),
+    Secret,
     Log,
     /// `acting` is for its player or the GM; `goal` is what advice aims for.
     Sheet {
@@ -127,8 +134,9 @@ impl Pane {
         }
         let draw = async || {
             let (entries, pane, snapshot) = (self.entries(app, snapshot).await?, self.clone(), snapshot.clone());
+            let reach = app.network.reach();
             let _turn = app.pens.acquire().await;
-            aside(move || pane.draw(&snapshot, &entries, &Budget::new(QUICK_STEPS, QUICK_BYTES))).await
+            aside(move || pane.draw(&snapshot, &entries, &reach, &Budget::new(QUICK_STEPS, QUICK_BYTES))).await
         };
         slot.quick.get_or_try_init(draw).await.cloned()
     }
@@ -158,11 +166,12 @@ impl Pane {
                 tokio::time::sleep(LULL).await;
             }
             let (entries, pane, snapshot) = (self.entries(app, snapshot).await?, self.clone(), snapshot.clone());
+            let reach = app.network.reach();
             let afresh = move |budget: &Budget| {
                 if pane == Pane::Party {
                     party::redraw_cards(&snapshot, budget)?;
                 }
-                pane.draw(&snapshot, &entries, budget)
+                pane.draw(&snapshot, &entries, &reach, budget)
             };
             app.forecasts.run(character, afresh).await
         };
@@ -178,7 +187,8 @@ impl Pane {
                 let before = Some(snapshot.log.last().map_or(0, |entry| entry.id) + 1);
                 let page = Page { before, character: Some(id), limit: sheet::LATEST, ..Page::default() };
                 let mut entries = app.read(move |campaign| campaign.log(role, page)).await?;
-                entries.extend(sheet::befallen(snapshot, id, entries.last()));
+                let last_own = entries.last().map(|entry| entry.id);
+                entries.extend(befallen::latest(app, snapshot, id, page, last_own).await?);
                 Ok(entries)
             }
             Pane::Undo { seat, character } => {
@@ -189,12 +199,22 @@ impl Pane {
         }
     }
 
-    fn draw(&self, snapshot: &Snapshot, entries: &[Entry], budget: &Budget) -> spellwright_kit::Result<Arc<Section>> {
+    fn draw(
+        &self,
+        snapshot: &Snapshot,
+        entries: &[Entry],
+        reach: &Reach,
+        budget: &Budget,
+    ) -> spellwright_kit::Result<Arc<Section>> {
         let view = &snapshot.view;
         Ok(Arc::new(match self {
-            Pane::Party => party::pane(snapshot, budget)?,
+            Pane::Party => party::pane(snapshot, reach, budget)?,
             Pane::Casters => casters::pane(view),
             Pane::Players => players::pane(view),
+            Pane::Invitation => invitation::pane(view, reach),
+            Pane::Move(seat) => phones::pane(view, reach, *seat),
+            Pane::GmLink(token) => invitation::gm_link_pane(reach, token),
+            Pane::Secret => secret::pane(view),
             Pane::Log => log::pane(snapshot),
             Pane::Sheet { id, acting, goal } => sheet::pane(view, *id, *acting, goal.as_deref(), entries, budget)?,
             Pane::Undo { .. } => controls::undo(view, entries.first()),

@@ -8,7 +8,7 @@ use spellwright_kit::{Common, Form, Id, Input, Kind, Result, System, Widget, inp
 use super::{
     casters,
     controls::{Controls, Sort, player_of},
-    players,
+    invitation, phones,
     prompt::Prompt,
     section::{Piece, Section},
 };
@@ -18,10 +18,11 @@ use crate::{
         icon::Icon,
         widget::{entry, no_buttons, widgets},
     },
+    network::Reach,
     snapshot::Snapshot,
 };
 
-pub(super) fn pane(snapshot: &Snapshot, budget: &Budget) -> Result<Section> {
+pub(super) fn pane(snapshot: &Snapshot, reach: &Reach, budget: &Budget) -> Result<Section> {
     let (view, table) = (&snapshot.view, &snapshot.view.scene.table);
     let controls = Controls { view, character: None };
     let (forms, is_gm) = (controls.offered()?, view.scene.actor == Who::Gm);
@@ -30,7 +31,10 @@ pub(super) fn pane(snapshot: &Snapshot, budget: &Budget) -> Result<Section> {
         pieces.push(welcome(controls, &forms));
         return Ok(Section::new("party", pieces));
     }
-    pieces.extend(is_gm.then(|| players::returning(view)).flatten());
+    if is_gm {
+        pieces.extend(invitation::cut_off(view, reach));
+        pieces.extend(phones::returning(view));
+    }
     // Open casts come first, as they are what the table is waiting on.
     let (casting, resting): (Vec<Id>, _) =
         table.present().map(|(id, _)| id).partition(|id| table.casts.contains_key(id));
@@ -60,7 +64,7 @@ fn heading(controls: Controls<'_>) -> Piece {
             header.heading.wide id=(id) {
                 div { h1 { "The table" } }
                 (controls.secret_switch())
-                @if controls.view.scene.actor == Who::Gm { (players::invite_button("Invite")) }
+                @if controls.view.scene.actor == Who::Gm { (invitation::invite_button("Invite")) }
             }
         }
     })
@@ -180,6 +184,7 @@ fn tools(controls: Controls<'_>, forms: &[Form]) -> Piece {
                 div.row {
                     a.button.small href="/casters" { (Icon::Plus) "New character" }
                     @if scene.actor == Who::Gm { a.button.small href="/files/new" { (Icon::Plus) "New spell" } }
+                    @else { a.button.small href="/name" data-dialog { "Change your name" } }
                 }
                 @if !retired.is_empty() {
                     details {

@@ -3,19 +3,16 @@
 use maud::{Markup, html};
 use spellwright_campaign::{Entry, View};
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Common, Form, Id, Line, Offer, Result, SheetView, System, Tone, Widget};
+use spellwright_kit::{Common, Form, Id, Line, Offer, Result, SheetView, System, Widget};
 
 use super::{
     controls::{Controls, Sort, assign, player_of},
     prompt::Prompt,
     section::{Piece, Section},
 };
-use crate::{
-    draw::{
-        line::lines,
-        widget::{no_buttons, widgets},
-    },
-    snapshot::Snapshot,
+use crate::draw::{
+    line::lines,
+    widget::{no_buttons, widgets},
 };
 
 /// How many of a character's entries are searched for their latest result.
@@ -64,22 +61,6 @@ pub(super) fn pane(
     pieces.push(sheet.colophon());
     let open = format!(r#"<div id="sheet" class="sheet" data-system="{}">"#, sheet.drawn.system.key);
     Ok(Section::within(open, "</div>", pieces))
-}
-
-/// What others have done since a character's own last entry: a cast that they help with, or a change to their sheet.
-pub(super) fn befallen(snapshot: &Snapshot, id: Id, own: Option<&Entry>) -> Option<Entry> {
-    let (view, name) = (&snapshot.view, snapshot.view.scene.name(id));
-    let leaders: Vec<Id> = view.scene.helped_by(id).collect();
-    let touches = |entry: &&Entry| {
-        entry.id == view.version(Some(id)) || entry.character.is_some_and(|whose| leaders.contains(&whose))
-    };
-    let mut newer = snapshot.log.iter().rev().take_while(|entry| own.is_none_or(|own| entry.id > own.id));
-    let mut entry = newer.find(touches)?.clone();
-    // The clock tells of everyone at once.
-    if entry.character.is_none() {
-        entry.lines.retain(|line| line.text.contains(&name) && (own.is_some() || line.tone != Tone::Plain));
-    }
-    Some(entry).filter(|entry| !entry.lines.is_empty())
 }
 
 /// The last entry; or within a cast, everything since its last roll.

@@ -129,12 +129,26 @@ fn book(page: String) -> Response {
     ([(CONTENT_SECURITY_POLICY, BOOK_POLICY)], Html(page)).into_response()
 }
 
-async fn print(State(app): State<App>, visitor: Visitor, Path(id): Path<Id>) -> Answer<Response> {
+async fn print(
+    State(app): State<App>,
+    visitor: Visitor,
+    Path(id): Path<Id>,
+    Query(wanted): Query<Wanted>,
+) -> Answer<Response> {
+    let reader = wanted.viewer(&visitor)?;
     let snapshot = app.snapshot(visitor.actor.role);
-    app.books.run(visitor.actor.seat, move |budget| spell_book(&snapshot.view.scene, id, budget)).await.map(book)
+    app.books
+        .run(visitor.actor.seat, move |budget| spell_book(&snapshot.view.scene, id, reader, budget))
+        .await
+        .map(book)
 }
 
-async fn blank(State(app): State<App>, visitor: Visitor, Path(system): Path<String>) -> Answer<Response> {
-    let rules = app.snapshot(visitor.actor.role).view.scene.rules.clone();
+async fn blank(
+    State(app): State<App>,
+    visitor: Visitor,
+    Path(system): Path<String>,
+    Query(wanted): Query<Wanted>,
+) -> Answer<Response> {
+    let rules = app.snapshot(wanted.viewer(&visitor)?).view.scene.rules.clone();
     aside(move || blank_book(&rules, &system)).await.map(book)
 }

@@ -183,7 +183,7 @@ fn no_export_holds_access_and_a_players_holds_no_secret() {
 
     let (campaign, gm) = (&mut game.campaign, Actor::gm());
     let (all, seen) = (exported(campaign), written(|out| campaign.export(Who::Player, out)));
-    let links = [campaign.link(Link::Gm), campaign.link(Link::Invite), campaign.seat_token(&gm, player.seat)];
+    let links = [campaign.link(Link::Gm), campaign.link(Link::Invite), campaign.begin_move(&gm, player.seat)];
     for access in links.map(Result::unwrap).into_iter().chain(["retry-key".into()]) {
         assert!(!all.contains(&access) && !seen.contains(&access));
     }
