@@ -104,7 +104,9 @@ fn restore(name: PathBuf, replace: bool, context: &Context) -> Result<()> {
     let Some(mut campaign) = Restoration::target(&path, spellwright_systems::rules())? else {
         let damaged = restoration.as_new_file(&path)?;
         let kept = damaged.map(|damaged| format!(" The damaged file is kept as {}.", damaged.display()));
-        return Ok(page.line(format!("Restored.{}", kept.unwrap_or_default())).print()?);
+        page.line(format!("Restored.{}", kept.unwrap_or_default()));
+        page.line("Its seats are back too, but a phone knows the table by its address. If that has changed, invite the players again, and hand their casters back.");
+        return Ok(page.print()?);
     };
     let Some(gap) = campaign.gap_to(&restoration)? else {
         return Ok(page.line("The campaign is just like it already.").print()?);
@@ -119,6 +121,9 @@ fn restore(name: PathBuf, replace: bool, context: &Context) -> Result<()> {
     }
     let kept = campaign.restore_backup(&Actor::gm(), &restoration, gap.latest)?;
     page.line("Restored.");
+    if let Some(advice) = campaign.seats_after_restoring()? {
+        page.line(advice);
+    }
     if let Some(kept) = kept {
         page.hint("To take that back", &context.command_line(&["restore", &kept.stamp()]));
     }

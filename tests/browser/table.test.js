@@ -67,19 +67,20 @@ test("typed text outlasts the terminal's changes and a refresh", async (t) => {
   assert.equal(await ann.getByLabel("Spell's name").inputValue(), "Half a thought");
 });
 
-test("a wiped phone rejoins, and the GM hands its caster back in one tap", async (t) => {
+test("a wiped phone rejoins, and the GM hands its seat back", async (t) => {
   const table = await startTable(t);
   const [gm, old] = [await table.gm(), await table.player("Ann", "Gothel")];
   await begin(old, "Wyrd-Summoning-Token");
   await logged("Gothel sets out", gm);
   await old.close();
   const ann = await table.player("Ann");
+  gm.once("dialog", (question) => question.accept());
   await tap(gm, "Hand Gothel to Ann (2)");
   await tap(ann, "Roll 2d10");
   await logged("Gothel rolls", gm);
 
   await tap(gm, "Players");
-  await tap(gm, /^Ann \(2\)/);
+  await tap(gm, /^Ann Gothel/);
   gm.once("dialog", (question) => question.accept());
   await tap(gm, "Remove from the table");
   await ann.getByRole("heading", { name: "This table is private" }).waitFor();

@@ -97,7 +97,8 @@ async function ask() {
     const reply = await fetch(url, { signal }).catch(() => null);
     const answer = await reply?.json().catch(() => null);
     if (signal.aborted) return;
-    if (reply?.status === 401) return location.reload();
+    // The tap in hand may be what replaced this browser's token, and its reply brings the new one.
+    if (reply?.status === 401) return document.body.matches(".sending") ? lost() : location.reload();
     if (!answer) return lost();
     if (!reply.ok) return lost(answer.message?.replaceAll("`", "").replace(/^./, (first) => first.toUpperCase()));
     url.searchParams.set("shown", answer.version);

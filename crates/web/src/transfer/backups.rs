@@ -120,12 +120,14 @@ async fn restore(
     Ok(Redirect::to("/files/restored"))
 }
 
-async fn restored(visitor: Visitor) -> Answer<Markup> {
+async fn restored(State(app): State<App>, visitor: Visitor) -> Answer<Markup> {
     visitor.actor.must_be_gm("restore a backup")?;
+    let advice = app.read(|campaign| campaign.seats_after_restoring()).await?;
     let content = html! {
         section.card.stack.narrow {
             h1 { "The backup was restored" }
             p role="status" { "What it replaced is among the backups, so you can return to that." }
+            @if let Some(advice) = advice { p.notice { (advice) } }
             (ways_on())
         }
     };

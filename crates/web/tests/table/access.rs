@@ -66,11 +66,15 @@ fn one_player_cannot_act_for_another() {
 fn a_player_cannot_do_what_is_the_gms() {
     let table = Table::new();
     let (ann, gothel) = (table.player("Ann", "Gothel"), table.id("Gothel"));
-    for path in ["/players", "/players/1", "/gm-link", "/events?place=players"] {
+    for path in
+        ["/players", "/players/1", "/players/1/link", "/gm-link", "/events?place=players", "/events?place=move&seat=1"]
+    {
         assert_eq!((path, ann.get(path).status), (path, 403));
     }
-    for path in ["/invite", "/invite/replace", "/gm-link", "/players/1/link", "/players/1/remove"] {
-        assert_eq!((path, ann.post(path, &[]).status), (path, 403));
+    let posts = "/invite /invite/replace /invite/stop /gm-link /secret /secret/warning /players/1/link /players/1/remove \
+        /players/1/link/call-off /players/1/shut-out /players/1/was/2 /players/2/name";
+    for path in posts.split_whitespace() {
+        assert_eq!((path, ann.post(path, &[("on", "true"), ("name", "Toad")]).status), (path, 403));
     }
     for flag in ["waive", "secret"] {
         assert!(ann.act(&[("character", &gothel), ("action", "rest"), (flag, "yes")]).text.contains("only the GM"));
@@ -84,7 +88,7 @@ fn losing_a_seat_or_a_link_closes_its_screens() {
     let table = Table::new();
     let cases = [
         (table.player("Ann", "Gothel"), "/players/1/remove"),
-        (table.player("Ben", "Whispin"), "/players/2/link"),
+        (table.player("Ben", "Whispin"), "/players/2/shut-out"),
         (table.gm(), "/gm-link"),
     ];
     for (client, path) in cases {

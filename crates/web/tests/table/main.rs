@@ -5,6 +5,7 @@ mod api;
 mod backups;
 mod crowds;
 mod play;
+mod seats;
 mod secrets;
 
 use std::{
