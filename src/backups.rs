@@ -121,7 +121,7 @@ fn restore(name: PathBuf, replace: bool, context: &Context) -> Result<()> {
     }
     let kept = campaign.restore_backup(&Actor::gm(), &restoration, gap.latest)?;
     page.line("Restored.");
-    if let Some(advice) = campaign.seats_after_restoring()? {
+    if let Some(advice) = campaign.seats_after_restoring()?.filter(|_| gap.now.is_empty()) {
         page.line(advice);
     }
     if let Some(kept) = kept {

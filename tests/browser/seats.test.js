@@ -101,11 +101,11 @@ test("a second Ann is renamed by the GM, or by herself", async (t) => {
   await tap(gm, /^Rename$/);
   await gm.getByText("Back with a new phone?").waitFor({ state: "detached" });
   await tap(twin, "Change your name");
-  await twin.getByLabel("Your name").fill("ANN");
+  await twin.getByRole("textbox").fill("ANN");
   await tap(twin, /^Rename$/);
   await twin.getByText("already called").waitFor();
   await rested(twin);
-  await twin.getByLabel("Your name").fill("Nika");
+  await twin.getByRole("textbox").fill("Nika");
   await tap(twin, /^Rename$/);
   await twin.locator(".whoami", { hasText: "Nika" }).waitFor();
 });

@@ -96,15 +96,16 @@ fn every_book_stands_alone_with_its_reminder_odds_and_credit() {
 }
 
 #[test]
-fn the_odds_card_follows_house_rules_with_a_cast_open_and_odds_off() {
+fn the_odds_card_follows_house_rules_and_is_only_for_the_gm_with_odds_off() {
     let shell = demo();
     shell.run("table settings --odds no");
     shell.run("cast Gothel --rolls 3");
     // Option A makes 16 or more on 2d10 + 2 in 28 of 100 rolls.
     let card = |page: String| page[page.find("The odds for").unwrap()..].to_owned();
-    let plain = card(shell.run("print Gothel"));
+    let plain = card(shell.run("print Gothel --secrets"));
+    assert!(!shell.run("print Gothel").contains("The odds for"));
     assert!(plain.contains("</th><td>0.28</td>"), "{plain}");
-    assert_ne!(card(shell.run("print Gothel --set wicche.option=b")), plain);
+    assert_ne!(card(shell.run("print Gothel --secrets --set wicche.option=b")), plain);
 }
 
 #[test]

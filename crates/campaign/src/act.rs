@@ -106,7 +106,7 @@ impl Campaign {
             let (edition, summary) = writing.edit_rules(edit)?;
             let done = Done {
                 title: "House rules".into(),
-                lines: vec![Line::new(Tone::Overruled, summary)],
+                lines: writing.tell_of_rules(edition, summary)?,
                 ..Done::default()
             };
             let changes = writing.save(&State { edition, ..writing.before.clone() })?;
@@ -134,6 +134,18 @@ impl Writing<'_> {
         let mut layer = editions::saved_layer(&self.editions.load(self.db, self.before.edition)?);
         let answer = edit(&mut layer)?;
         Ok((editions::store(self.db, &self.editions.built_in.with([layer])?)?, answer))
+    }
+
+    /// A summary may quote what it changed, so players get none of one that touches a secret.
+    fn tell_of_rules(&self, edition: i64, summary: String) -> Result<Vec<Line>> {
+        let before = self.editions.load(self.db, self.before.edition)?;
+        let after = self.editions.load(self.db, edition)?;
+        let is_secret = after.changes_a_secret(&before);
+        let mut lines = vec![Line::new(Tone::Overruled, summary).gm_only(is_secret)];
+        if is_secret && after.changes_for_players(&before) {
+            lines.push(Line::new(Tone::Overruled, "The GM changes the house rules."));
+        }
+        Ok(lines)
     }
 
     fn act(&self, request: &Request) -> Result<(Entry, Vec<Change>)> {

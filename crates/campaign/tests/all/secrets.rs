@@ -121,6 +121,13 @@ fn secret_tables_are_in_no_edition_that_players_get() {
 
     game.play("Ysolde: cast | spell=Spark | mastery=Forces");
     game.play("settings | masteries.secret_disasters=yes");
+    let quote = |house: &mut spellwright_kit::Layer| {
+        house.set("common.tables.Rumours.rows.1.text", "Zarathrax sleeps.")?;
+        Ok("Zarathrax sleeps.".into())
+    };
+    let heard = game.entries(Who::Player);
+    game.campaign.edit_rules(&Actor::gm(), None, quote).unwrap();
+    assert_eq!(game.entries(Who::Player), heard);
     let view = game.campaign.view(Who::Player).unwrap();
     let (players_copy, masteries) = (copy(&game, Who::Player), view.scene.rules.game("masteries").unwrap());
     let seen = [

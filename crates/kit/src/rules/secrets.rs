@@ -36,6 +36,17 @@ impl Rules {
         seen.map_or_else(unchanged, |seen| Rules { reader: Who::Player, edition: self.edition, ..seen })
     }
 
+    /// Whether something that these rules keep secret was otherwise `before`.
+    pub fn changes_a_secret(&self, before: &Rules) -> bool {
+        self.secrets().iter().any(|it| self.value(&[it.system, it.key]) != before.value(&[it.system, it.key]))
+    }
+
+    /// Whether players would find any rule other than it was `before`.
+    pub fn changes_for_players(&self, before: &Rules) -> bool {
+        let [now, then] = [self, before].map(|rules| rules.as_players_see_them(self));
+        self.games.iter().map(|game| [game.info().key]).any(|system| now.value(&system) != then.value(&system))
+    }
+
     /// House rules without whatever these rules keep secret.
     pub fn without_secrets(&self, layer: &Layer) -> Result<Layer> {
         layer.without(&self.secrets())

@@ -11,7 +11,7 @@ use axum::{Router, extract::State, routing::get};
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use spellwright_campaign::transfer::{Plan, lists, table_names};
-use spellwright_kit::{Scene, words};
+use spellwright_kit::{Common, Id, Scene, System, words};
 
 use crate::{
     access::Visitor,
@@ -65,6 +65,15 @@ fn shelf(name: &str, about: &str, links: &[(&str, String)]) -> Markup {
     }
 }
 
+/// The GM's copy of a book, if the players' leaves something out.
+fn with_secrets(scene: &Scene, id: Id) -> Option<(&'static str, String)> {
+    let has_secret_rules = scene.game_of(id).is_ok_and(|game| !game.secrets(&scene.rules).is_empty());
+    let is_cut = has_secret_rules || !scene.table.settings.odds;
+    let is_players_caster =
+        scene.table.is_open(id) && scene.character(id).is_ok_and(|it| it.system != Common::INFO.key);
+    (is_cut && is_players_caster).then(|| ("The GM's copy", format!("/files/print/{}?secrets=true", id.0)))
+}
+
 fn books(scene: &Scene, is_gm: bool) -> Markup {
     html! {
         section.card {
@@ -74,6 +83,7 @@ fn books(scene: &Scene, is_gm: bool) -> Markup {
                 @for (id, character) in scene.table.characters.iter().filter(|(_, it)| is_gm || !it.hidden) {
                     @let system = scene.game_of(*id).map_or("", |game| game.info().title);
                     @let links = [("Print", format!("/files/print/{}", id.0)), ("Download", format!("/files/character/{}", id.0))];
+                    @let links: Vec<_> = links.into_iter().chain(with_secrets(scene, *id).filter(|_| is_gm)).collect();
                     (shelf(&character.name, if character.retired { "Retired" } else { system }, &links))
                 }
                 @for system in scene.rules.systems().iter().map(|game| game.info()) {
