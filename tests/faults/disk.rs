@@ -29,7 +29,8 @@ fn on_a_full_disk_the_terminal_saves_or_says_that_it_has_not() {
     fails(cramped(&folder, 0, &cast(u64::MAX)), 1, "disk");
     for (case, mut roller) in cases(6) {
         let line = format!("{} {}", cast(2 * case), format_args!("--rolls {}", roller.random_range(1..40)));
-        let output = cramped(&folder, roller.random_range(24..72), &line).output().unwrap();
+        let size = folder.path("campaign").metadata().unwrap().len() / 1024;
+        let output = cramped(&folder, roller.random_range(size - 16..size + 32), &line).output().unwrap();
         let (message, times) = (String::from_utf8_lossy(&output.stderr), times_cast(&folder.audit(&[]), 2 * case));
         match output.status.code() {
             Some(0) => assert_eq!(times, 1),
