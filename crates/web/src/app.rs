@@ -39,7 +39,7 @@ pub(crate) struct Shared {
     pub(crate) keeper: Keeper,
     /// The lab's and the API's questions, which never hold up the table's own.
     questions: Lane<Seat>,
-    /// Spell books to print.
+    /// Spell books to print, and spell lists.
     pub(crate) books: Lane<Seat>,
     /// Odds and advice on the screens, for each sheet and for the party.
     pub(crate) forecasts: Lane<Option<Id>>,

@@ -136,6 +136,6 @@ fn is_untouched(sent: &Sent, name: &str) -> bool {
 
 async fn undo(State(app): State<App>, visitor: Visitor, reply: Reply, Form(undo): Form<Undo>) -> Answer<Response> {
     let undo = Undo { key: undo.key.filter(|key| !key.is_empty()), ..undo };
-    let outcome = app.write(move |campaign| campaign.undo(&visitor.actor, &undo)).await?;
+    let outcome = app.tap(Some(visitor.actor.seat), move |campaign| campaign.undo(&visitor.actor, &undo)).await?;
     Ok(reply.stay(&page_of(outcome.entry.character)))
 }

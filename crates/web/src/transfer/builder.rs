@@ -52,7 +52,7 @@ impl Which {
 
     async fn plan(&self, app: &App, visitor: &Visitor, answers: Input) -> Answer<Plan> {
         let (which, inner, actor) = (self.clone(), app.clone(), visitor.actor.clone());
-        app.read(move |campaign| {
+        app.read_at_length(actor.seat, move |campaign| {
             campaign.plan_entry(&actor, &which.find(&inner)?.1, &answers, &Budget::new(STEPS, BYTES))
         })
         .await

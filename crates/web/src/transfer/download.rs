@@ -107,12 +107,12 @@ async fn list(
     Query(Wanted { template, .. }): Query<Wanted>,
 ) -> Answer<Response> {
     let rules = app.snapshot(visitor.actor.role).view.scene.rules.clone();
-    aside(move || {
+    let export = move |_: &_| {
         let list = find_list(&rules, &list)?;
         let stem = format!("{}{}", list.key, if template { " template" } else { "" });
         attachment(&stem, CSV, |out| export_list(&rules, &list, template, out))
-    })
-    .await
+    };
+    app.books.run(visitor.actor.seat, export).await
 }
 
 async fn table(
@@ -150,5 +150,5 @@ async fn blank(
     Query(wanted): Query<Wanted>,
 ) -> Answer<Response> {
     let rules = app.snapshot(wanted.viewer(&visitor)?).view.scene.rules.clone();
-    aside(move || blank_book(&rules, &system)).await.map(book)
+    app.books.run(visitor.actor.seat, move |_| blank_book(&rules, &system)).await.map(book)
 }

@@ -139,7 +139,7 @@ fn find(visitor: &Visitor, uploads: &Uploads, ticket: u64) -> Answer<Arc<Mutex<U
 
 async fn plan(app: &App, visitor: &Visitor, import: Arc<Import>, choices: Choices) -> Answer<Arc<Plan>> {
     let actor = visitor.actor.clone();
-    app.read(move |campaign| campaign.plan(&actor, &import, &choices).map(Arc::new)).await
+    app.read_at_length(actor.seat, move |campaign| campaign.plan(&actor, &import, &choices).map(Arc::new)).await
 }
 
 /// What these choices would change, or why they cannot be made.
