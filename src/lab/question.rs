@@ -84,7 +84,7 @@ impl<O> Asked<O> {
     fn campaign_offers_more(&self, why: &Refusal, used: &Rules, context: &Context) -> Option<bool> {
         let name = why.field.as_deref()?;
         let kind = |rules: &Rules| {
-            let form = (rules.question(&self.system, &self.question).ok()?.form)(rules);
+            let form = rules.question(&self.system, &self.question).ok()?.form(rules);
             Some(form.field(name).ok()?.kind.clone())
         };
         Some(kind(used)? != kind(&Start { campaign_rules: true }.rules(context).ok()?)?)

@@ -91,7 +91,7 @@ fn bad_input_exits_2_with_the_cause_and_prints_no_rows() {
         ("odds wicche cast --set wicche.fatigue_clok=3", "fatigue_clock"),
         ("odds wicche cast --rules missing.toml", "cannot read missing.toml"),
         ("--set sorcery.max_boosts=1 odds wicche cast --set wicche.fatigue_clock=3", "before and after"),
-        ("odds wicche career --chance 'casts < 1000000'", "up to 10,000"),
+        ("odds wicche career --chance 'casts < 2.5'", "a whole number"),
         ("odds wicche cast --simulate 0", "1 to"),
         ("odds wicche cast --output odds.png", ".svg, .csv or .md"),
         ("compare wicche cast", "--against"),

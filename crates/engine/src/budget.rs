@@ -5,11 +5,13 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
+use crate::Node;
+
 /// The most steps for one pass over one machine, whatever the budget: about a minute's work.
 const LONGEST_PASS: u64 = 5_000_000_000;
 
 /// Why a question went unanswered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
     #[error("this question needs more than the limit of {} MiB of working memory", .0 >> 20)]
     Memory(u64),
@@ -19,6 +21,15 @@ pub enum Stop {
     Cancelled,
     #[error("a simulated cast was still going after {0} steps")]
     Endless(u64),
+    /// With a state that it had got to.
+    #[error("this cast keeps growing, and no end to it is in sight")]
+    Growing(Node),
+    /// The rules cannot be carried out. The text says where and why.
+    #[error("{0}")]
+    Fault(Box<str>),
+    /// A fault that does no harm in a state that is too unlikely to follow.
+    #[error("{0}")]
+    Overflow(Box<str>),
 }
 
 /// Clones share one count of steps and one cancel switch, so a sweep has a single budget.
@@ -76,51 +87,62 @@ impl Budget {
     }
 }
 
-/// Counts steps locally, and settles with the shared budget only now and then.
-pub(crate) struct Meter<'a> {
-    pub(crate) budget: &'a Budget,
+/// Counts the steps of one pass, and settles with the shared budget only now and then.
+pub struct Meter {
+    budget: Budget,
     unsettled: u64,
-    /// The steps of the pass in hand.
     pass: u64,
+    longest: u64,
     /// Bytes that are held elsewhere for the same question.
-    pub(crate) reserved: usize,
+    reserved: usize,
 }
 
-impl Meter<'_> {
+impl Meter {
     const BATCH: u64 = 1 << 14;
 
-    pub(crate) fn new(budget: &Budget) -> Meter<'_> {
-        Meter { budget, unsettled: 0, pass: 0, reserved: 0 }
+    pub fn new(budget: &Budget) -> Meter {
+        Meter::up_to(LONGEST_PASS, budget)
+    }
+
+    pub fn up_to(longest: u64, budget: &Budget) -> Meter {
+        Meter { budget: budget.clone(), unsettled: 0, pass: 0, longest, reserved: 0 }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        self.reserved += bytes;
     }
 
     #[inline]
-    pub(crate) fn spend(&mut self, steps: usize, bytes_held: usize) -> Result<(), Stop> {
+    pub fn spend(&mut self, steps: usize, bytes_held: usize) -> Result<(), Stop> {
         if self.is_due(steps) { self.check(bytes_held) } else { Ok(()) }
     }
 
     /// The first half of `spend`, for where working out the bytes would slow every step.
     #[inline]
-    pub(crate) fn is_due(&mut self, steps: usize) -> bool {
+    pub fn is_due(&mut self, steps: usize) -> bool {
         self.unsettled += steps as u64;
         self.unsettled >= Self::BATCH
     }
 
     #[cold]
-    pub(crate) fn check(&mut self, bytes_held: usize) -> Result<(), Stop> {
+    pub fn check(&mut self, bytes_held: usize) -> Result<(), Stop> {
         self.settle();
+        if self.pass > self.longest {
+            return Err(Stop::Work(self.longest));
+        }
         self.budget.allow(0, (self.reserved + bytes_held) as u64)
-    }
-
-    pub(crate) fn begin_pass(&mut self) {
-        self.pass = 0;
     }
 
     /// Gives up on a pass that has done this share of its work, if at its pace so far it would be too long.
     #[inline]
     pub(crate) fn pace(&self, share: impl FnOnce() -> f64) -> Result<(), Stop> {
-        let is_fair_sample = self.pass > LONGEST_PASS / 25;
-        if is_fair_sample && self.pass as f64 > LONGEST_PASS as f64 * share().min(1.0) {
-            return Err(Stop::Work(LONGEST_PASS));
+        let is_fair_sample = self.pass > self.longest / 25;
+        if is_fair_sample && self.pass as f64 > self.longest as f64 * share().min(1.0) {
+            return Err(Stop::Work(self.longest));
         }
         Ok(())
     }
@@ -131,7 +153,7 @@ impl Meter<'_> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for Meter {
     fn drop(&mut self) {
         self.settle();
     }
@@ -149,8 +171,6 @@ mod tests {
         assert_eq!(meter.pace(|| 0.0), Ok(()));
         meter.spend(LONGEST_PASS as usize / 100 * 9, 0).unwrap();
         assert_eq!((meter.pace(|| 0.11), meter.pace(|| 0.09)), (Ok(()), Err(Stop::Work(LONGEST_PASS))));
-        meter.begin_pass();
-        assert_eq!(meter.pace(|| 0.0), Ok(()));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Budget, Goal, Machine, Means, Measure, Next, Place, Play, Roller, Solver, Unwatched};
+use crate::{Budget, Goal, Machine, Means, Measure, Next, Numbered, Place, Play, Roller, Solver, Unwatched};
 
 const CASTS: usize = 1500;
 
@@ -80,7 +80,7 @@ fn check_play<M: Machine>(machine: &M, goal: Option<&Goal>) {
     }
 }
 
-fn play<M: Machine>(machine: &M, solver: &Solver<'_, M>, roller: &mut Roller) -> Means<M> {
+fn play<M: Machine>(machine: &M, solver: &Solver<Numbered<'_, M>>, roller: &mut Roller) -> Means<M> {
     let mut play = Play::at(machine.start());
     loop {
         match machine.next(play.state) {

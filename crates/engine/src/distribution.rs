@@ -1,41 +1,39 @@
 //! The chance of each value of one measure.
 
-/// Chances over a run of whole numbers. They add up to less than 1 if a cast may never end.
+use std::ops::RangeInclusive;
+
+use smallvec::SmallVec;
+
+use crate::measure::add_scaled;
+
+/// Values further apart than this are kept in separate runs, so that a few huge ones cost little.
+const WIDEST_GAP: i64 = 64;
+
+/// Chances over whole numbers. They add up to less than 1 if a cast may never end.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Distribution {
-    pub(crate) low: i64,
-    pub(crate) chances: Vec<f64>,
+    /// Lowest first. Nearly always there is one.
+    runs: SmallVec<[Run; 1]>,
 }
 
-impl Distribution {
-    /// Each possible value with its chance, lowest first.
-    pub fn iter(&self) -> impl Iterator<Item = (i64, f64)> + '_ {
-        (self.low..).zip(self.chances.iter().copied()).filter(|(_, chance)| *chance > 0.0)
-    }
+/// The chances of the values from `low` up.
+#[derive(Clone, Debug, PartialEq)]
+struct Run {
+    low: i64,
+    chances: Vec<f64>,
+}
 
-    pub fn chance(&self, value: i64) -> f64 {
-        let at = usize::try_from(value - self.low).ok();
-        at.and_then(|at| self.chances.get(at)).copied().unwrap_or(0.0)
-    }
-
-    pub fn at_most(&self, value: i64) -> f64 {
-        self.iter().filter(|(v, _)| *v <= value).fold(0.0, |sum, (_, chance)| sum + chance)
-    }
-
-    pub fn at_least(&self, value: i64) -> f64 {
-        self.iter().filter(|(v, _)| *v >= value).fold(0.0, |sum, (_, chance)| sum + chance)
-    }
-
-    pub fn mean(&self) -> f64 {
-        self.iter().fold(0.0, |sum, (value, chance)| sum + value as f64 * chance)
-    }
-
-    /// Adds `scale` times `chances`, the first of which is for the value `low`.
+impl Run {
     #[inline]
-    pub(crate) fn add(&mut self, low: i64, chances: &[f64], scale: f64) {
-        if self.chances.is_empty() {
-            self.low = low;
-        } else if low < self.low {
+    fn end(&self) -> i64 {
+        self.low.saturating_add(self.chances.len() as i64)
+    }
+
+    /// Returns the cells added.
+    #[inline]
+    fn add(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
+        let before = self.chances.len();
+        if low < self.low {
             self.chances.splice(..0, std::iter::repeat_n(0.0, (self.low - low) as usize));
             self.low = low;
         }
@@ -43,15 +41,124 @@ impl Distribution {
         if self.chances.len() < from + chances.len() {
             self.chances.resize(from + chances.len(), 0.0);
         }
-        crate::measure::add_scaled(&mut self.chances[from..], chances, scale);
+        add_scaled(&mut self.chances[from..], chances, scale);
+        self.chances.len() - before
+    }
+}
+
+impl Distribution {
+    /// Each possible value with its chance, lowest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> + '_ {
+        let each = self.runs.iter().flat_map(|run| {
+            run.chances.iter().enumerate().map(|(at, chance)| (run.low.saturating_add(at as i64), *chance))
+        });
+        each.filter(|(_, chance)| *chance > 0.0)
     }
 
-    /// Drops chances at either end that are too small to matter, keeping at least one.
+    pub fn chance(&self, value: i64) -> f64 {
+        self.within(value..=value)
+    }
+
+    pub fn at_most(&self, value: i64) -> f64 {
+        self.within(i64::MIN..=value)
+    }
+
+    pub fn at_least(&self, value: i64) -> f64 {
+        self.within(value..=i64::MAX)
+    }
+
+    pub fn within(&self, values: RangeInclusive<i64>) -> f64 {
+        let part = |run: &Run| {
+            let place = |value: i64| value.saturating_sub(run.low).clamp(0, run.chances.len() as i64) as usize;
+            let chances = run.chances.get(place(*values.start())..place(values.end().saturating_add(1)));
+            chances.into_iter().flatten().fold(0.0, |sum, chance| sum + chance)
+        };
+        self.runs.iter().fold(0.0, |sum, run| sum + part(run))
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.iter().fold(0.0, |sum, (value, chance)| sum + value as f64 * chance)
+    }
+
+    /// The values that are left when no more than `tail` is cut from each end.
+    pub fn bulk(&self, tail: f64) -> RangeInclusive<i64> {
+        let first_past_tail = |values: &mut dyn Iterator<Item = (i64, f64)>| {
+            let mut cut = 0.0;
+            let mut kept = values.skip_while(|(_, chance)| {
+                cut += chance;
+                cut <= tail
+            });
+            kept.next().map_or(0, |(value, _)| value)
+        };
+        first_past_tail(&mut self.iter())..=first_past_tail(&mut self.iter().rev())
+    }
+
+    /// Adds `scale` times another distribution, moved up by `shift`. Returns the cells added.
+    #[inline]
+    pub fn add(&mut self, other: &Distribution, shift: i64, scale: f64) -> usize {
+        other.runs.iter().map(|run| self.add_run(run.low.saturating_add(shift), &run.chances, scale)).sum()
+    }
+
+    /// Adds `scale` times `chances`, the first of which is for the value `low`. Returns the cells added.
+    #[inline]
+    pub(crate) fn add_run(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
+        if let [run] = &mut self.runs[..]
+            && low >= run.low
+            && low <= run.end()
+        {
+            return run.add(low, chances, scale);
+        }
+        self.add_apart(low, chances, scale)
+    }
+
+    #[inline(never)]
+    fn add_apart(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
+        let reach = low.saturating_add(chances.len() as i64 + WIDEST_GAP);
+        let first = self.runs.partition_point(|run| run.end().saturating_add(WIDEST_GAP) < low);
+        let near = self.runs[first..].partition_point(|run| run.low <= reach);
+        if near == 0 {
+            self.runs.insert(first, Run { low, chances: chances.iter().map(|chance| chance * scale).collect() });
+            return chances.len() + size_of::<Run>() / 8;
+        }
+        let mut grown = self.runs[first].add(low, chances, scale);
+        for _ in 1..near {
+            let next = self.runs.remove(first + 1);
+            grown += self.runs[first].add(next.low, &next.chances, 1.0).saturating_sub(next.chances.len());
+        }
+        grown
+    }
+
+    /// The memory that it holds, in chances.
+    pub fn cells(&self) -> usize {
+        self.runs.iter().map(|run| run.chances.len() + size_of::<Run>() / 8).sum()
+    }
+
+    pub(crate) fn only_value(&self) -> Option<i64> {
+        match &self.runs[..] {
+            [Run { low, chances }] if chances.len() == 1 => Some(*low),
+            _ => None,
+        }
+    }
+
+    /// Drops chances that are too small to matter from the ends of each run.
     pub(crate) fn trim(&mut self, negligible: f64) {
         let matters = |chance: &f64| *chance > negligible;
-        self.chances.truncate(self.chances.iter().rposition(matters).unwrap_or(0) + 1);
-        let first = self.chances.iter().position(matters).unwrap_or(0);
-        self.chances.drain(..first);
-        self.low += first as i64;
+        self.runs.retain(|run| {
+            run.chances.truncate(run.chances.iter().rposition(matters).map_or(0, |last| last + 1));
+            let first = run.chances.iter().position(matters).unwrap_or(0);
+            run.chances.drain(..first);
+            run.low += first as i64;
+            !run.chances.is_empty()
+        });
+    }
+}
+
+impl FromIterator<(i64, f64)> for Distribution {
+    fn from_iter<I: IntoIterator<Item = (i64, f64)>>(chances: I) -> Distribution {
+        let mut distribution = Distribution::default();
+        for (value, chance) in chances.into_iter().filter(|(_, chance)| *chance > 0.0) {
+            distribution.add_run(value, &[chance], 1.0);
+        }
+        distribution
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt::Debug, hash::Hash};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Measure, Pool, Tally};
+use crate::{Answer, Asked, Measure, Pool, Tally};
 
 /// What a cast is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,16 @@ pub trait Machine {
         choice: Self::Choice,
         watch: &mut impl Watch<Self::Measure, Self::Fact>,
     ) -> Self::State;
+
+    /// Words a player's decision for the report's card of best play. Without this, there is no card.
+    fn asked(&self, _state: Self::State) -> Option<Asked> {
+        None
+    }
+
+    /// Words an option for the same card.
+    fn answer(&self, _state: Self::State, choice: Self::Choice) -> Answer {
+        Answer::Option(format!("{choice:?}"))
+    }
 
     /// Numbers a state, so that the solver can find it without hashing. Optional, and worth about
     /// three times the speed. No two states may share a number.

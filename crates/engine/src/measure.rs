@@ -4,11 +4,11 @@ use crate::Machine;
 
 /// What a measure is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct About {
+pub struct About<Text = &'static str> {
     /// For scripts and goals: `style_spent`.
-    pub name: &'static str,
+    pub name: Text,
     /// Reads well after a figure: "1.5 *Burn*", "81% *to finish*".
-    pub label: &'static str,
+    pub label: Text,
     /// Whether it is 0 or 1, so that its mean is a probability.
     pub is_chance: bool,
 }
@@ -20,6 +20,18 @@ impl About {
 
     pub const fn chance(name: &'static str, label: &'static str) -> About {
         About { name, label, is_chance: true }
+    }
+}
+
+impl About<&str> {
+    pub fn owned(self) -> About<String> {
+        About { name: self.name.into(), label: self.label.into(), is_chance: self.is_chance }
+    }
+}
+
+impl About<String> {
+    pub fn borrowed(&self) -> About<&str> {
+        About { name: &self.name, label: &self.label, is_chance: self.is_chance }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The numbered dice that roll tables and durations call for: `2d6+1`, `d10000`, `d6*10+d6`.
 
-use std::{fmt, iter::Peekable};
+use std::fmt;
 
 use spellwright_engine::{Pool, Rolled};
+use spellwright_syntax::{Arithmetic, Expr, LARGEST, Name, Shape, formula};
 
 use crate::{Refusal, Result, limits, refuse, words};
 
@@ -13,17 +14,17 @@ const MOST_SCATTERED: i64 = 10_000;
 /// Dice, each of which may be multiplied, and a bonus.
 #[derive(Clone, Debug)]
 pub struct Dice {
-    terms: Vec<Term>,
-    bonus: i64,
+    pub(crate) terms: Vec<Term>,
+    pub(crate) bonus: i64,
     written: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Term {
-    count: i64,
-    sides: i64,
+pub(crate) struct Term {
+    pub(crate) count: i64,
+    pub(crate) sides: i64,
     /// Negative for dice that are taken away.
-    times: i64,
+    pub(crate) times: i64,
 }
 
 impl PartialEq for Dice {
@@ -37,16 +38,52 @@ impl Dice {
         let unreadable = || {
             Refusal::new(format!("cannot read `{}` as dice; write them like d100, 2d6+1 or d66", words::excerpt(text)))
         };
+        Dice::read(text)?.ok_or_else(unreadable)?.within_limits()
+    }
+
+    /// `None` if the text is not dice. It may be any size.
+    pub(crate) fn read(text: &str) -> Result<Option<Dice>> {
         let plain = text.to_lowercase().replace(['−', '–'], "-").replace(['×', 'x'], "*").replace("d%", "d100");
-        let is_split_number = |pair: &[&str]| pair[0].ends_with(is_digit) && pair[1].starts_with(is_digit);
         let parts: Vec<&str> = plain.split_whitespace().collect();
-        if parts.windows(2).any(is_split_number) || plain.matches('(').count() > limits::DICE as usize {
-            return Err(unreadable());
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        if parts.windows(2).any(|pair| pair[0].ends_with(is_digit) && pair[1].starts_with(is_digit))
+            || plain.contains('#')
+        {
+            return Ok(None);
         }
         let written = parts.concat();
-        let mut letters = written.chars().peekable();
-        let dice = sum(&mut letters).filter(|dice| letters.next().is_none() && dice.size() > 0);
-        Dice { written: written.clone(), ..dice.ok_or_else(unreadable)? }.within_limits()
+        let expr = match formula(&written, &[]) {
+            Err(_)
+                if written.split(|letter| !is_digit(letter)).any(|digits| digits.len() > LARGEST.ilog10() as usize) =>
+            {
+                refuse!("a number in these dice is past the limit of {}", words::thousands(LARGEST as u64));
+            }
+            read => read.ok(),
+        };
+        Ok(expr.as_ref().and_then(Dice::of).filter(|dice| dice.size() > 0).map(|dice| Dice { written, ..dice }))
+    }
+
+    fn of(expr: &Expr) -> Option<Dice> {
+        let dice = |count, die: &Name| {
+            Some(Dice { terms: vec![Term { count, sides: die.sides()?, times: 1 }], ..Dice::number(0) })
+        };
+        match &expr.shape {
+            Shape::Number(number) => Some(Dice::number(*number)),
+            Shape::Name(die) => dice(1, die),
+            Shape::Counted(count, die) => dice(Dice::of(count)?.bonus, die),
+            Shape::Negative(inner) => Some(Dice::of(inner)?.times(-1)),
+            Shape::Arithmetic(operator, left, right) => match (operator, Dice::of(left)?, Dice::of(right)?) {
+                (Arithmetic::Add, left, right) => Some(left.plus(right)),
+                (Arithmetic::Subtract, left, right) => Some(left.plus(right.times(-1))),
+                (Arithmetic::Multiply, dice, number) | (Arithmetic::Multiply, number, dice)
+                    if number.terms.is_empty() =>
+                {
+                    Some(dice.times(number.bonus))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// One die for each digit of the result, as `d66` is a d6 for the tens and a d6 for the units.
@@ -75,7 +112,7 @@ impl Dice {
         Ok(self)
     }
 
-    fn size(&self) -> i64 {
+    pub(crate) fn size(&self) -> i64 {
         self.terms.iter().map(|term| term.count).fold(0, i64::saturating_add)
     }
 
@@ -159,6 +196,12 @@ impl Dice {
         Dice { terms: Vec::new(), bonus, written: String::new() }
     }
 
+    fn plus(mut self, other: Dice) -> Dice {
+        self.terms.extend(other.terms);
+        self.bonus = self.bonus.saturating_add(other.bonus);
+        self
+    }
+
     fn times(mut self, factor: i64) -> Dice {
         self.terms.iter_mut().for_each(|term| term.times = term.times.saturating_mul(factor));
         self.bonus = self.bonus.saturating_mul(factor);
@@ -183,53 +226,4 @@ pub(crate) fn merged(mut runs: Vec<(i32, i32)>) -> Vec<(i32, i32)> {
         touches
     });
     runs
-}
-
-type Letters<'a> = Peekable<std::str::Chars<'a>>;
-
-fn is_digit(letter: char) -> bool {
-    letter.is_ascii_digit()
-}
-
-fn sum(letters: &mut Letters<'_>) -> Option<Dice> {
-    let mut sum = Dice::number(0);
-    loop {
-        while letters.next_if_eq(&'+').is_some() {}
-        let sign = if letters.next_if_eq(&'-').is_some() { -1 } else { 1 };
-        let term = product(letters)?.times(sign);
-        sum.terms.extend(term.terms);
-        sum.bonus = sum.bonus.saturating_add(term.bonus);
-        if !matches!(letters.peek(), Some('+' | '-')) {
-            return Some(sum);
-        }
-    }
-}
-
-fn product(letters: &mut Letters<'_>) -> Option<Dice> {
-    let mut product = factor(letters)?;
-    while letters.next_if_eq(&'*').is_some() {
-        product = match factor(letters)? {
-            number if number.terms.is_empty() => product.times(number.bonus),
-            dice if product.terms.is_empty() => dice.times(product.bonus),
-            _ => return None,
-        };
-    }
-    Some(product)
-}
-
-fn factor(letters: &mut Letters<'_>) -> Option<Dice> {
-    if letters.next_if_eq(&'(').is_some() {
-        return sum(letters).filter(|_| letters.next() == Some(')'));
-    }
-    let count = digits(letters);
-    if letters.next_if_eq(&'d').is_none() {
-        return count.map(Dice::number);
-    }
-    let term = Term { count: count.unwrap_or(1), sides: digits(letters)?, times: 1 };
-    Some(Dice { terms: vec![term], ..Dice::number(0) })
-}
-
-fn digits(letters: &mut Letters<'_>) -> Option<i64> {
-    let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
-    (!digits.is_empty()).then(|| digits.parse().unwrap_or(i64::MAX))
 }

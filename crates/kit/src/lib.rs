@@ -57,11 +57,13 @@ pub use duration::{Duration, Unit};
 pub use form::{Field, Filled, Form, Input, Kind, Pick, input};
 pub use line::{Line, Tone};
 pub use list::{Column, List};
-pub use odds::{Asking, Goals, Measured, Query, Question, Row, Sweep, check_goals, parse_goal};
+pub use odds::{
+    Askable, Asking, Choices, Event, Goals, Measured, Query, Question, Review, Row, Sweep, check_goals, parse_goal,
+};
 pub use refusal::{Refusal, Result};
 pub use report::{Chart, Finding, Series, Shape};
 pub use roll_table::{BadRow, Coverage, Drawn, FromCells, RollTable, Rolls, TableRow, dice_named_in};
-pub use rules::{Layer, Mistake, Rule, Rules, Source, Within};
+pub use rules::{Design, Layer, Mistake, Rule, Rules, Source, Within};
 pub use scene::Scene;
 pub use screen::Screened;
 pub use system::{Game, Info, System};

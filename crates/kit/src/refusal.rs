@@ -55,7 +55,8 @@ impl From<BadRoll> for Refusal {
 impl From<Stop> for Refusal {
     fn from(stop: Stop) -> Refusal {
         Refusal::new(match stop {
-            Stop::Cancelled => stop.to_string(),
+            Stop::Cancelled | Stop::Fault(_) | Stop::Overflow(_) => stop.to_string(),
+            Stop::Growing(_) => format!("{stop}; give it a limit, or a chance of ending at every turn"),
             Stop::Endless(_) => format!("{stop}, so it may never finish; ask for the exact answer, without simulating"),
             Stop::Memory(_) | Stop::Work(_) => {
                 format!(

@@ -12,14 +12,20 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-pub struct Info {
+pub struct Info<Text = &'static str> {
     /// Its name in commands and house rules.
-    pub key: &'static str,
-    pub title: &'static str,
+    pub key: Text,
+    pub title: Text,
     /// One sentence for someone choosing a system.
-    pub blurb: &'static str,
+    pub blurb: Text,
     /// Its author and licence. Shown wherever its rules are.
-    pub credit: &'static str,
+    pub credit: Text,
+}
+
+impl Info<&str> {
+    pub fn owned(self) -> Info<String> {
+        Info { key: self.key.into(), title: self.title.into(), blurb: self.blurb.into(), credit: self.credit.into() }
+    }
 }
 
 /// A magic system. The implementing type holds no data.

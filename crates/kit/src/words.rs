@@ -43,12 +43,12 @@ pub fn thousands(number: u64) -> String {
 }
 
 /// A measure's mean alone: `81%` or `1.5`.
-pub fn mean(about: About, mean: f64) -> String {
+pub fn mean(about: About<&str>, mean: f64) -> String {
     if about.is_chance { percent(mean) } else { figure(mean) }
 }
 
 /// `81% to finish`, `1.5 Burn`.
-pub fn measure(about: About, value: f64) -> String {
+pub fn measure(about: About<&str>, value: f64) -> String {
     match mean(about, value) {
         _ if !value.is_finite() => format!("endless {}", about.label),
         // Labels are plural, which suits 1.0 and not 1.
@@ -58,15 +58,15 @@ pub fn measure(about: About, value: f64) -> String {
 }
 
 /// The measures that are not next to nothing: `81% to finish, 1.5 Burn, 64% stunned`.
-pub fn notable(measures: &[About], means: &[f64]) -> Option<String> {
-    let shown = |(about, mean): &(&About, &f64)| mean.abs() >= if about.is_chance { 1e-9 } else { 0.005 };
+pub fn notable(measures: &[About<&str>], means: &[f64]) -> Option<String> {
+    let shown = |(about, mean): &(&About<&str>, &f64)| mean.abs() >= if about.is_chance { 1e-9 } else { 0.005 };
     let parts: Vec<String> =
         measures.iter().zip(means).filter(shown).map(|(about, mean)| measure(*about, *mean)).collect();
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// What is still to come of a cast.
-pub fn outlook(measures: &[About], means: &[f64]) -> String {
+pub fn outlook(measures: &[About<&str>], means: &[f64]) -> String {
     notable(measures, means).unwrap_or_else(|| "nothing more".into())
 }
 

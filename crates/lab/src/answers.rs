@@ -36,7 +36,7 @@ impl Axis {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Quantity {
     Event(String),
-    Measure(About),
+    Measure(About<String>),
     Goal,
 }
 
@@ -44,7 +44,7 @@ impl Quantity {
     pub(crate) fn of(&self, row: &Row) -> f64 {
         match self {
             Quantity::Event(_) => row.chance.unwrap_or(f64::NAN),
-            Quantity::Measure(about) => row.mean(about.name),
+            Quantity::Measure(about) => row.mean(&about.name),
             Quantity::Goal => row.goal.unwrap_or(f64::NAN),
         }
     }
@@ -76,7 +76,7 @@ impl Quantity {
 
     pub(crate) fn distribution<'a>(&self, row: &'a Row) -> Option<&'a Distribution> {
         let Quantity::Measure(about) = self else { return None };
-        row.measures.get(about.name)?.distribution.as_ref()
+        row.measures.get(&about.name)?.distribution.as_ref()
     }
 }
 
@@ -92,7 +92,7 @@ pub(crate) struct Asked {
 impl Asked {
     pub(crate) fn new(rules: &Rules, query: &Query) -> Result<Asked> {
         let sweep = Sweep::new(rules, query)?;
-        let form: Form = (sweep.question.form)(rules);
+        let form: Form = sweep.question.form(rules);
         let (mut axes, mut fixed, mut stride) = (Vec::new(), Vec::new(), sweep.row_count());
         for (name, values) in sweep.axes {
             let label = form.field(&name).map_or_else(|_| name.clone(), |field| field.label.clone());
@@ -103,9 +103,9 @@ impl Asked {
             }
         }
         let event = query.chance.as_deref().map(|event| Quantity::Event(event.trim().into()));
-        let measures = sweep.question.measures.iter().copied().map(Quantity::Measure);
+        let measures = sweep.question.measures().into_iter().map(|about| Quantity::Measure(about.owned()));
         let quantities = event.into_iter().chain(measures).chain(query.maximize.as_ref().map(|_| Quantity::Goal));
-        let title = format!("{}: {}", rules.game(&query.system)?.info().title, form.title);
+        let title = format!("{}: {}", rules.design(&query.system)?.info().title, form.title);
         Ok(Asked { axes, quantities: quantities.collect(), title, fixed })
     }
 
@@ -115,7 +115,7 @@ impl Asked {
             return Ok(self.quantities.first().filter(|first| matches!(first, Quantity::Event(_))));
         };
         let named = self.quantities.iter().filter_map(|quantity| match quantity {
-            Quantity::Measure(about) => Some((about.name, quantity)),
+            Quantity::Measure(about) => Some((about.name.as_str(), quantity)),
             Quantity::Goal => Some(("goal", quantity)),
             Quantity::Event(_) => None,
         });
@@ -218,7 +218,7 @@ pub(crate) fn spread_chart(what: &Quantity, show: Show, by: &str, spreads: &[(&s
     let chance = |spread: &Distribution, start: i64| match show {
         Show::AtLeast => spread.at_least(start),
         Show::AtMost => spread.at_most(start),
-        Show::Exactly | Show::Mean => (start..start + step).map(|value| spread.chance(value)).sum(),
+        Show::Exactly | Show::Mean => spread.within(start..=start + step - 1),
     };
     let grouped = show == Show::Exactly && step > 1;
     let label = |start: i64| if grouped { format!("{start}–{}", start + step - 1) } else { start.to_string() };

@@ -57,7 +57,7 @@ fn settled(rules: &Rules, query: &Query) -> Result<(Rules, Query)> {
 pub fn compare(rules: &Rules, study: &Study, variant: &Variant, budget: &Budget) -> Result<Exhibit> {
     let (rules, query) = &settled(rules, &study.query)?;
     let changed = rules.with(variant.house_rules.clone())?;
-    for rule in changes(rules, &changed, rules.game(&query.system)?.info().key)? {
+    for rule in changes(rules, &changed, rules.design(&query.system)?.info().key)? {
         if query.set.keys().any(|key| names::same(key, &rule.key)) {
             refuse!("`{}` varies on both sides, so the variant cannot also set it; leave one of them out", rule.key);
         }

@@ -70,7 +70,7 @@ fn summary(asked: &Asked, row: &Row) -> Vec<String> {
     for quantity in &asked.quantities {
         match quantity {
             Quantity::Measure(about) => {
-                measures.push(*about);
+                measures.push(about.borrowed());
                 means.push(quantity.of(row));
             }
             _ => others.push(format!("The {} is {}.", quantity.phrase(), quantity.cell(row))),

@@ -112,7 +112,7 @@ pub fn find(rules: &Rules, study: &Study, target: &Target, budget: &Budget) -> R
 fn with_range(rules: &Rules, query: &Query, vary: Option<&str>) -> Result<Query> {
     let mut query = query.clone();
     let Some(name) = vary.filter(|name| !name.contains('.')) else { return Ok(query) };
-    let form = (rules.question(&query.system, &query.question)?.form)(rules);
+    let form = rules.question(&query.system, &query.question)?.form(rules);
     let field = form.field(name)?;
     query.given.retain(|given, text| !names::same(given, name) || text.contains(',') || text.contains(".."));
     if query.given.keys().any(|given| names::same(given, name)) {

@@ -1,14 +1,22 @@
-//! Gaussian elimination for a loop of states.
+//! Sparse Gaussian elimination for a loop of states.
 //!
 //! Each pivot is the sum of the ways out, never one minus the ways back (Grassmann, Taksar and
-//! Heyman's method), so a loop that is almost never left loses no precision.
+//! Heyman's method), so a loop that is almost never left loses no precision. In the walk's order only
+//! the states that close the loop are ever filled in, so most loops cost no more than their links.
 
-use std::ops::Range;
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
-use crate::{Stop, budget::Meter, measure::add_scaled};
+use crate::{Meter, Stop};
+
+/// A link between members of a loop.
+#[derive(Clone, Copy)]
+pub(super) struct Inner {
+    pub(super) member: usize,
+    pub(super) chance: f64,
+}
 
 struct Row {
-    /// Entries for states eliminated earlier, then for later ones.
+    /// Entries for members eliminated earlier, then for later ones.
     behind: Range<usize>,
     ahead: Range<usize>,
     /// The chance of moving on rather than coming back. Zero in a loop with no way out.
@@ -16,79 +24,140 @@ struct Row {
     leaves: f64,
 }
 
+#[derive(Default)]
 pub(super) struct Eliminated {
     rows: Vec<Row>,
-    entries: Vec<(usize, f64)>,
+    entries: Vec<Inner>,
+    /// Whether an earlier row leads to each member, so that it can be filled in.
+    is_ahead: Vec<bool>,
+    in_hand: InHand,
+}
+
+/// The row that is being eliminated.
+#[derive(Default)]
+struct InHand {
+    member: usize,
+    chances: Vec<f64>,
+    earlier: BinaryHeap<Reverse<usize>>,
+    later: Vec<usize>,
+    leaves: f64,
+}
+
+impl InHand {
+    #[inline]
+    fn add(&mut self, member: usize, chance: f64) {
+        // Coming straight back changes nothing.
+        if member == self.member || chance == 0.0 {
+            return;
+        }
+        if self.chances[member] == 0.0 {
+            if member < self.member { self.earlier.push(Reverse(member)) } else { self.later.push(member) }
+        }
+        self.chances[member] += chance;
+    }
 }
 
 impl Eliminated {
-    /// `links` adds a state's chances of reaching each member to a row, and returns its chance of
-    /// leaving the loop.
-    pub(super) fn new(
+    /// `links` gives a member's links to the others, and its chance of leaving the loop.
+    pub(super) fn eliminate<'a>(
+        &mut self,
         size: usize,
-        meter: &mut Meter<'_>,
-        mut links: impl FnMut(usize, &mut [f64]) -> f64,
-    ) -> Result<Eliminated, Stop> {
-        let (mut rows, mut entries) = (Vec::<Row>::with_capacity(size), Vec::with_capacity(4 * size));
-        let mut row = vec![0.0; size];
-        for state in 0..size {
-            row.fill(0.0);
-            let mut leaves = links(state, &mut row);
-            let (first, mut steps) = (entries.len(), size / 4);
-            for (earlier, known) in rows.iter().enumerate() {
-                let chance = row[earlier];
-                if chance > 0.0 {
-                    entries.push((earlier, chance));
-                    leaves += chance * known.leaves;
-                    entries[known.ahead.clone()].iter().for_each(|&(later, share)| row[later] += chance * share);
-                    steps += known.ahead.len();
+        meter: &mut Meter,
+        links: impl Fn(usize) -> (&'a [Inner], f64),
+    ) -> Result<(), Stop> {
+        self.rows.clear();
+        self.entries.clear();
+        self.is_ahead.clear();
+        self.is_ahead.resize(size, false);
+        self.in_hand.chances.resize(size, 0.0);
+        for member in 0..size {
+            let (links, leaves) = links(member);
+            let first = self.entries.len();
+            let mut steps = links.len();
+            self.in_hand.member = member;
+            self.in_hand.leaves = leaves;
+            for link in links {
+                if link.member < member && !self.is_ahead[link.member] {
+                    steps += self.substitute(*link);
+                } else {
+                    self.in_hand.add(link.member, link.chance);
                 }
             }
-            let middle = entries.len();
-            let onward = leaves + row[state + 1..].iter().sum::<f64>();
-            entries
-                .extend((state + 1..size).filter(|later| row[*later] > 0.0).map(|later| (later, row[later] / onward)));
-            let leaves = if onward > 0.0 { leaves / onward } else { 1.0 };
-            rows.push(Row { behind: first..middle, ahead: middle..entries.len(), onward, leaves });
-            meter.spend(steps, size_of_val(entries.as_slice()))?;
+            while let Some(Reverse(member)) = self.in_hand.earlier.pop() {
+                let chance = std::mem::take(&mut self.in_hand.chances[member]);
+                steps += self.substitute(Inner { member, chance });
+            }
+            self.close_row(first);
+            meter.spend(steps, size_of_val(&*self.entries))?;
         }
-        Ok(Eliminated { rows, entries })
+        Ok(())
+    }
+
+    /// Replaces a link to an eliminated member by where that member leads.
+    #[inline]
+    fn substitute(&mut self, link: Inner) -> usize {
+        let known = &self.rows[link.member];
+        self.in_hand.leaves += link.chance * known.leaves;
+        for later in &self.entries[known.ahead.clone()] {
+            self.in_hand.add(later.member, link.chance * later.chance);
+        }
+        self.entries.push(link);
+        known.ahead.len()
+    }
+
+    #[inline]
+    fn close_row(&mut self, first: usize) {
+        let InHand { chances, later, leaves, .. } = &mut self.in_hand;
+        let middle = self.entries.len();
+        let onward = later.iter().fold(*leaves, |sum, member| sum + chances[*member]);
+        for member in later.drain(..) {
+            self.is_ahead[member] = true;
+            self.entries.push(Inner { member, chance: std::mem::take(&mut chances[member]) / onward });
+        }
+        let leaves = if onward > 0.0 { *leaves / onward } else { 1.0 };
+        self.rows.push(Row { behind: first..middle, ahead: middle..self.entries.len(), onward, leaves });
     }
 
     pub(super) fn size(&self) -> usize {
         self.rows.len() + self.entries.len()
     }
 
-    /// Turns what each state gains in one visit into what it gains until the loop is left.
-    pub(super) fn expect<R: Copy + AsRef<[f64]> + AsMut<[f64]>>(&self, means: &mut [R]) {
-        let gather = |means: &mut [R], state: usize, entries: &Range<usize>| {
-            for &(other, chance) in &self.entries[entries.clone()] {
-                let theirs = means[other];
-                add_scaled(means[state].as_mut(), theirs.as_ref(), chance);
+    /// Whether some members can never leave.
+    pub(super) fn has_trap(&self) -> bool {
+        self.rows.iter().any(|row| row.onward == 0.0)
+    }
+
+    /// Turns what each member gains in one visit, a row of `width` figures, into what it gains until the loop is left.
+    pub(super) fn expect(&self, figures: &mut [f64], width: usize) {
+        for column in 0..width {
+            let at = |member: usize| member * width + column;
+            let gather = |figures: &[f64], member: usize, entries: &Range<usize>| {
+                let others = self.entries[entries.clone()].iter();
+                others.fold(figures[at(member)], |sum, other| sum + other.chance * figures[at(other.member)])
+            };
+            for (member, row) in self.rows.iter().enumerate() {
+                let gained = gather(figures, member, &row.behind);
+                // With no way out this makes any gain infinite, as it should be.
+                figures[at(member)] = if gained == 0.0 { 0.0 } else { gained / row.onward };
             }
-        };
-        for (state, row) in self.rows.iter().enumerate() {
-            gather(means, state, &row.behind);
-            // With no way out this makes any gain infinite, as it should be.
-            means[state].as_mut().iter_mut().filter(|mean| **mean != 0.0).for_each(|mean| *mean /= row.onward);
-        }
-        for (state, row) in self.rows.iter().enumerate().rev() {
-            gather(means, state, &row.ahead);
+            for (member, row) in self.rows.iter().enumerate().rev() {
+                figures[at(member)] = gather(figures, member, &row.ahead);
+            }
         }
     }
 
-    /// Turns the chance of entering at each state into its expected visits. There must be a way out.
+    /// Turns the chance of entering at each member into its expected visits. There must be a way out.
     pub(super) fn visit(&self, chances: &mut [f64]) {
-        let scatter = |chances: &mut [f64], state: usize, entries: &Range<usize>| {
-            let mine = chances[state];
-            self.entries[entries.clone()].iter().for_each(|&(other, share)| chances[other] += mine * share);
+        let scatter = |chances: &mut [f64], member: usize, entries: &Range<usize>| {
+            let mine = chances[member];
+            self.entries[entries.clone()].iter().for_each(|other| chances[other.member] += mine * other.chance);
         };
-        for (state, row) in self.rows.iter().enumerate() {
-            scatter(chances, state, &row.ahead);
+        for (member, row) in self.rows.iter().enumerate() {
+            scatter(chances, member, &row.ahead);
         }
-        for (state, row) in self.rows.iter().enumerate().rev() {
-            chances[state] /= row.onward;
-            scatter(chances, state, &row.behind);
+        for (member, row) in self.rows.iter().enumerate().rev() {
+            chances[member] /= row.onward;
+            scatter(chances, member, &row.behind);
         }
     }
 }

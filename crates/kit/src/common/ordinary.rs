@@ -2,7 +2,7 @@
 
 use spellwright_engine::{Budget, Die, Pool, Rolled, Tally, Typed};
 
-use crate::{Action, Field, Filled, Form, Line, Refusal, Result, Scene, limits, refuse, words};
+use crate::{Action, Dice, Field, Filled, Form, Line, Refusal, Result, Scene, limits, refuse, words};
 
 type Odds = Box<dyn Fn(&Budget) -> Result<String>>;
 
@@ -28,33 +28,19 @@ impl Sum {
             let examples = "2d10+3, narrative dice like 2y1g3p, or a Ubiquity pool like 6u";
             Refusal::new(format!("cannot read `{}` as dice; write {examples}", words::excerpt(text)))
         };
-        let number = |digits: &str| {
-            let readable = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-            readable.then(|| digits.parse().unwrap_or(u32::MAX)).ok_or_else(unreadable)
-        };
-        let signed = text.to_lowercase().replace('−', "-").replace('-', "+-").replace("d%", "d100");
-        let (mut sum, mut size) = (Sum { dice: Vec::new(), bonus: 0 }, 0_u32);
-        for term in signed.trim().trim_start_matches('+').split('+').map(str::trim) {
-            let (less, term) = term.strip_prefix('-').map_or((false, term), |rest| (true, rest.trim()));
-            let Some((count, sides)) = term.split_once('d') else {
-                let amount = number(term)?.min(1 << 20) as i32;
-                sum.bonus += if less { -amount } else { amount };
-                if sum.bonus.abs() > limits::TOTAL {
-                    refuse!("a roll's bonus is past the limit of {}", limits::TOTAL);
-                }
-                continue;
-            };
-            let (count, sides) = (if count.is_empty() { 1 } else { number(count.trim())? }, number(sides.trim())?);
-            size = size.saturating_add(count);
-            if size > limits::DICE as u32 {
-                refuse!("that pool is past the limit of {} dice; roll fewer", limits::DICE);
-            }
-            if !(1..=limits::SIDES as u32).contains(&sides) {
-                refuse!("a die has from 1 side to the limit of {}", limits::SIDES);
-            }
-            sum.dice.push((count, sides, less));
+        let is_plain = |dice: &Dice| dice.terms.iter().all(|term| term.times.unsigned_abs() == 1);
+        let read = Dice::read(text)?.filter(is_plain).ok_or_else(unreadable)?;
+        if read.bonus.unsigned_abs() > limits::TOTAL as u64 {
+            refuse!("a roll's bonus is past the limit of {}", limits::TOTAL);
         }
-        if size == 0 { Err(unreadable()) } else { Ok(sum) }
+        if read.size() > limits::DICE.into() {
+            refuse!("that pool is past the limit of {} dice; roll fewer", limits::DICE);
+        }
+        if read.terms.iter().any(|term| !(1..=limits::SIDES.into()).contains(&term.sides)) {
+            refuse!("a die has from 1 side to the limit of {}", limits::SIDES);
+        }
+        let dice = read.terms.iter().map(|term| (term.count as u32, term.sides as u32, term.times < 0));
+        Ok(Sum { dice: dice.collect(), bonus: read.bonus as i32 })
     }
 
     /// Dice that are taken away count in the second lane.

@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 use spellwright_engine::{About, Goal};
+use spellwright_syntax::{Arithmetic, Expr, Name, Shape};
 
-use crate::{Mistake, Refusal, Result, names, refuse, words};
+use super::formula;
+use crate::{Mistake, Refusal, Result, refuse, words};
 
 /// A pack's named goals, such as `"stay safe" = "cast - 2*burn"`. The first is the default.
 pub type Goals = IndexMap<String, String>;
@@ -11,55 +13,68 @@ pub type Goals = IndexMap<String, String>;
 const HEAVIEST: f64 = 1e9;
 
 /// Checks the `goals` table of a pack.
-pub fn check_goals(goals: &Goals, measures: &[About]) -> Result<(), Mistake> {
+pub fn check_goals(goals: &Goals, measures: &[About<&str>]) -> Result<(), Mistake> {
     goals.iter().try_for_each(|(name, goal)| {
         parse_goal(goal, measures).map(drop).map_err(|refusal| Mistake::new(["goals", name], refusal.message))
     })
 }
 
-pub fn parse_goal(text: &str, measures: &[About]) -> Result<Goal> {
-    let text = text.replace('−', "-").replace('×', "*").to_lowercase();
-    let unreadable = |part: &str| {
-        let example = measures.iter().take(2).map(|about| about.name).collect::<Vec<_>>().join(" - 2*");
-        Refusal::new(format!(
-            "cannot read `{}` in the goal; write a weighted sum, like `{example}`",
-            words::excerpt(part.trim())
-        ))
-    };
-    let mut weights = vec![0.0; measures.len()];
-    for (sign, term) in terms(&text) {
-        let is_letter = |c: char| c.is_alphabetic() || c == '_';
-        let (weight, name) = match term.split_once('*') {
-            Some((name, weight)) if name.trim_start().starts_with(is_letter) => (weight, name),
-            Some(pair) => pair,
-            None => term.split_at(term.find(is_letter).ok_or_else(|| unreadable(&text))?),
-        };
-        let weight: f64 =
-            if weight.trim().is_empty() { 1.0 } else { weight.trim().parse().map_err(|_| unreadable(term))? };
-        if !(0.0..=HEAVIEST).contains(&weight) {
-            refuse!("the weight in `{}` is past the limit of {HEAVIEST}", words::excerpt(term.trim()));
-        }
-        weights[names::find("measure", name.trim(), measures.iter().map(|about| about.name).zip(0..))?] +=
-            sign * weight;
-    }
-    Ok(Goal(weights))
+pub fn parse_goal(text: &str, measures: &[About<&str>]) -> Result<Goal> {
+    let mut reading = Weighing { text, measures, weights: vec![0.0; measures.len()] };
+    let sum = formula::read(text, measures).map_err(|_| reading.unreadable(text))?;
+    reading.add(&sum, 1.0)?;
+    Ok(Goal(reading.weights))
 }
 
-/// Splits at each sign, except that of an exponent.
-fn terms(text: &str) -> Vec<(f64, &str)> {
-    let (mut terms, mut sign, mut from) = (Vec::new(), 1.0, 0);
-    for (at, mark) in text.match_indices(['+', '-']) {
-        let before = &text[from..at];
-        if before.strip_suffix('e').is_some_and(|number| number.ends_with(|c: char| c.is_ascii_digit())) {
-            continue;
+struct Weighing<'a> {
+    text: &'a str,
+    measures: &'a [About<&'a str>],
+    weights: Vec<f64>,
+}
+
+impl Weighing<'_> {
+    fn add(&mut self, term: &Expr, weight: f64) -> Result<()> {
+        let written = &self.text[term.span.range()];
+        let times = |factor: f64| match weight * factor {
+            weight if weight.abs() <= HEAVIEST => Result::<f64>::Ok(weight),
+            _ => refuse!("the weight in `{}` is past the limit of {HEAVIEST}", words::excerpt(written)),
+        };
+        let unreadable = self.unreadable(written);
+        match &term.shape {
+            Shape::Name(name) => self.weigh(name, weight),
+            Shape::Counted(count, name) => self.weigh(name, times(constant(count).ok_or(unreadable)?)?),
+            Shape::Negative(inner) => self.add(inner, -weight),
+            Shape::Arithmetic(operator, left, right) => match (operator, constant(left), constant(right)) {
+                (Arithmetic::Add, ..) => self.add(left, weight).and_then(|()| self.add(right, weight)),
+                (Arithmetic::Subtract, ..) => self.add(left, weight).and_then(|()| self.add(right, -weight)),
+                (Arithmetic::Multiply, Some(factor), None) => self.add(right, times(factor)?),
+                (Arithmetic::Multiply, None, Some(factor)) => self.add(left, times(factor)?),
+                (Arithmetic::Divide, None, Some(divisor)) => self.add(left, times(divisor.recip())?),
+                _ => Err(unreadable),
+            },
+            _ => Err(unreadable),
         }
-        if !before.trim().is_empty() {
-            terms.push((sign, before));
-            sign = 1.0;
-        }
-        sign *= if mark == "-" { -1.0 } else { 1.0 };
-        from = at + 1;
     }
-    terms.push((sign, &text[from..]));
-    terms
+
+    fn weigh(&mut self, name: &Name, weight: f64) -> Result<()> {
+        self.weights[formula::measure(name, self.measures)?] += weight;
+        Ok(())
+    }
+
+    fn unreadable(&self, part: &str) -> Refusal {
+        let example = self.measures.iter().take(2).map(|about| about.name).collect::<Vec<_>>().join(" - 2*");
+        let part = words::excerpt(part.trim());
+        Refusal::new(format!("cannot read `{part}` in the goal; write a weighted sum, like `{example}`"))
+    }
+}
+
+fn constant(expr: &Expr) -> Option<f64> {
+    match &expr.shape {
+        Shape::Number(number) => Some(*number as f64),
+        Shape::Decimal(decimal) => Some(decimal.value),
+        Shape::Negative(inner) => Some(-constant(inner)?),
+        Shape::Arithmetic(Arithmetic::Multiply, left, right) => Some(constant(left)? * constant(right)?),
+        Shape::Arithmetic(Arithmetic::Divide, left, right) => Some(constant(left)? / constant(right)?),
+        _ => None,
+    }
 }

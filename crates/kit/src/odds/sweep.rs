@@ -1,12 +1,13 @@
 //! A question with lists and ranges: one row for each combination, on every core.
 
-use indexmap::IndexMap;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Budget, Goal};
 
-use super::{Asking, Condition, Method, Question, Row, event::parse_event, parse_goal};
+use super::{Askable, Asking, Event, Review, Row, asking::Method, parse_goal};
 use crate::{Form, Input, Layer, Refusal, Result, Rules, limits, names, refuse, words};
 
 /// Rows are solved and handed on in batches, so a long sweep streams in bounded memory.
@@ -21,7 +22,7 @@ pub struct Query {
     pub given: Input,
     /// House rules by key, which also take lists and ranges.
     pub set: Input,
-    /// A weighted sum of measures for best play to maximise.
+    /// A weighted sum of measures for best play to maximise, or the name of one of the system's goals.
     pub maximize: Option<String>,
     /// An event to find the chance of, such as `cast and rounds <= 2`.
     pub chance: Option<String>,
@@ -50,13 +51,13 @@ impl Query {
 
 /// A query that has been read. Later axes vary faster, and house rules come first.
 pub struct Sweep {
-    pub question: Question,
+    pub question: Arc<dyn Askable>,
     /// Each house rule and flag that was given, with its values.
     pub axes: Vec<(String, Vec<String>)>,
     rules: Rules,
     rule_axes: usize,
     goal: Option<Goal>,
-    event: Vec<Condition>,
+    event: Option<Event>,
     query: Query,
 }
 
@@ -66,12 +67,20 @@ type Variant = (Rules, Form);
 impl Sweep {
     pub fn new(rules: &Rules, query: &Query) -> Result<Sweep> {
         let question = rules.question(&query.system, &query.question)?;
-        let goal = query.maximize.as_deref().map(|goal| parse_goal(goal, &question.measures)).transpose()?;
-        let event = query.chance.as_deref().map_or(Ok(Vec::new()), |event| parse_event(event, &question.measures))?;
+        let measures = question.measures();
+        let goal = query.maximize.as_deref().map(|goal| {
+            parse_goal(goal, &measures).or_else(|refusal| {
+                let named = rules.goals(&query.system, &measures);
+                parse_goal(named.iter().find(|(name, _)| names::same(name, goal)).ok_or(refusal)?.1, &measures)
+            })
+        });
+        let goal = goal.transpose()?;
+        let event = query.chance.as_deref().map(|event| Event::parse(event, &measures)).transpose()?;
         if query.simulate.is_some_and(|casts| !(1..=limits::SIMULATED_CASTS).contains(&casts)) {
             refuse!("`simulate` is past its limit; give 1 to {} casts", words::thousands(limits::SIMULATED_CASTS));
         }
-        let (form, mut axes) = ((question.form)(rules), Vec::new());
+        let form = question.form(rules);
+        let mut axes = Vec::new();
         for (key, text) in &query.set {
             // An array, a table or a quoted string is one value, commas and all.
             let whole = text.trim_start().starts_with(['[', '{', '"', '\'']);
@@ -129,7 +138,7 @@ impl Sweep {
     }
 
     /// Rows share the memory while they fit side by side. Once one does not, the rest have it in turn.
-    fn answer_all(&self, batch: &[(usize, std::sync::Arc<Variant>)], budget: &Budget) -> Result<Vec<Row>> {
+    fn answer_all(&self, batch: &[(usize, Arc<Variant>)], budget: &Budget) -> Result<Vec<Row>> {
         let mut answers = vec![None; batch.len()];
         if batch.len() > 1 {
             let part = budget.among(rayon::current_num_threads().min(batch.len()));
@@ -138,7 +147,7 @@ impl Sweep {
                 answer.is_some()
             });
         }
-        let alone = |(row, variant): &(usize, std::sync::Arc<Variant>)| self.answer(*row, variant, budget);
+        let alone = |(row, variant): &(usize, Arc<Variant>)| self.answer(*row, variant, budget);
         answers.into_iter().zip(batch).map(|(answer, row)| answer.map_or_else(|| alone(row), Ok)).collect()
     }
 
@@ -152,7 +161,7 @@ impl Sweep {
     fn in_order(
         &self,
         rows: std::ops::Range<usize>,
-        mut visit: impl FnMut(usize, &std::sync::Arc<Variant>) -> Result<()>,
+        mut visit: impl FnMut(usize, &Arc<Variant>) -> Result<()>,
     ) -> Result<()> {
         let rows_per_variant: usize = self.axes[self.rule_axes..].iter().map(|(_, values)| values.len()).product();
         let mut variant = self.variant(rows.start)?.into();
@@ -168,7 +177,7 @@ impl Sweep {
     fn variant(&self, row: usize) -> Result<Variant> {
         let layers = self.combination(row).take(self.rule_axes).map(|(key, value)| Layer::setting(key, value));
         let rules = self.rules.with(layers.collect::<Result<Vec<_>>>()?)?;
-        let form = (self.question.form)(&rules);
+        let form = self.question.form(&rules);
         Ok((rules, form))
     }
 
@@ -189,34 +198,42 @@ impl Sweep {
     ) -> Result<Asking<'a>> {
         let input =
             self.combination(row).skip(self.rule_axes).map(|(name, value)| (name.clone(), value.clone())).collect();
-        let (distributions, goal) = (!self.query.means, self.goal.as_ref());
         let mut asking = Asking {
             method,
-            distributions,
-            goal,
-            event: &self.event,
-            chance: None,
+            distributions: !self.query.means,
+            goal: self.goal.as_ref(),
+            event: self.event.as_ref(),
             budget,
-            measures: IndexMap::new(),
+            row: Row::default(),
+            review: None,
             work: 0,
         };
-        (self.question.ask)(rules, &form.read(&input)?, &mut asking)?;
+        self.question.ask(rules, &form.read(&input)?, &mut asking)?;
         Ok(asking)
     }
 
     fn answer(&self, row: usize, variant: &Variant, budget: &Budget) -> Result<Row> {
         budget.allow(0, 0)?;
         let simulate = |casts| Method::Simulate { casts, seed: self.query.seed, stream: row as u64 };
-        let Asking { measures, chance, .. } =
-            self.ask(row, variant, self.query.simulate.map_or(Method::Exact, simulate), budget)?;
-        let means: Vec<f64> = measures.values().map(|measured| measured.mean).collect();
+        let answer = self.ask(row, variant, self.query.simulate.map_or(Method::Exact, simulate), budget)?.row;
+        Ok(self.complete(answer, row))
+    }
+
+    /// The first row, and what its best play does. `None` without a goal.
+    pub fn review(&self, budget: &Budget) -> Result<Option<(Row, Review)>> {
+        let asking = self.ask(0, &self.variant(0)?, Method::Review, budget)?;
+        Ok(asking.review.map(|review| (self.complete(asking.row, 0), review)))
+    }
+
+    fn complete(&self, answer: Row, row: usize) -> Row {
+        let means: Vec<f64> = answer.measures.values().map(|measured| measured.mean).collect();
         let typed = |text: &String| match (text.parse::<i64>(), text.parse::<bool>()) {
             (Ok(number), _) => number.into(),
             (_, Ok(switch)) => switch.into(),
             _ => text.as_str().into(),
         };
         let given = self.combination(row).map(|(name, value)| (name.clone(), typed(value))).collect();
-        Ok(Row { given, measures, goal: self.goal.as_ref().map(|goal| goal.worth(&means)), chance })
+        Row { given, goal: self.goal.as_ref().map(|goal| goal.worth(&means)), ..answer }
     }
 }
 

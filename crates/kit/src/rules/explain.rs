@@ -43,7 +43,7 @@ pub struct Rule {
 
 impl Rules {
     pub fn explain(&self, system: &str) -> Result<Vec<Rule>> {
-        let game = self.game(system)?;
+        let game = &**self.design(system)?;
         let key = game.info().key;
         let document: DocumentMut = game.pack_text().parse().expect("a built-in pack is TOML");
         let mut rules = Vec::new();
@@ -57,7 +57,7 @@ impl Rules {
     }
 
     /// A system's credit, and then that of each roll table that house rules put in place of one of its own.
-    pub fn credit(&self, system: Info) -> String {
+    pub fn credit(&self, system: Info<&str>) -> String {
         let tables = self.value(&[system.key]).and_then(toml::Value::as_table).into_iter().flatten();
         let replaced = tables.filter_map(|(name, table)| {
             let credit = table.get("credit")?.as_str()?.trim_end_matches('.');

@@ -56,7 +56,7 @@ impl Casts {
         for (about, pairs) in &measured {
             let (seen, expected) = pairs.iter().fold((0.0, 0.0), |sum, pair| (sum.0 + pair.0, sum.1 + pair.1));
             let judged = if about.is_chance { Some(judge_chances(pairs, seen)) } else { judge_counts(pairs, expected) };
-            let what = Quantity::Measure(*about);
+            let what = Quantity::Measure(about.owned());
             let (range, luck) = match judged {
                 Some(Judgement { low, high, luck }) => {
                     if is_unusual(luck, measured.len()) {

@@ -107,8 +107,8 @@ fn what_cannot_be_answered_is_explained() {
     let refused = [
         (ask("wicche cast level=3..1"), "is empty"),
         (ask("wicche cast measure=sucesses"), "did you mean `successes`"),
-        (ask("wicche cast chance=made<two"), "whole number"),
-        (ask("wicche cast chance=,"), "1 to 4 conditions"),
+        (ask("wicche cast chance=made<two"), "no measure `two`"),
+        (ask("wicche cast chance=,"), "join conditions"),
         (shown("wicche cast level=0,1 rolls=1,2", Show::AtLeast), "one varying input"),
         (shown("wicche cast chance=made", Show::AtLeast), "no distribution"),
     ];

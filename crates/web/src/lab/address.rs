@@ -1,7 +1,7 @@
 //! A question as an address holds it.
 
 use serde::{Deserialize, Serialize};
-use spellwright_kit::{Input, Query, Question, Refusal, Result, Rules, refuse, words};
+use spellwright_kit::{Input, Query, Question, Refusal, Result, Rules, names, refuse, words};
 use spellwright_lab::{Show, Study};
 
 use crate::snapshot::Snapshot;
@@ -75,7 +75,9 @@ impl Address {
         let game = rules.game(system)?;
         let question = match game.questions().into_iter().next() {
             Some(first) if name.is_empty() => first,
-            _ => rules.question(system, name)?,
+            _ => {
+                names::find(&format!("{system} question"), name, game.questions().into_iter().map(|it| (it.name, it)))?
+            }
         };
         Ok(Picked { system: game.info().key, question })
     }

@@ -82,8 +82,8 @@ fn answer(tool: Tool, rules: &Rules, address: &Address, mut study: Study, budget
         }
         Tool::Find => {
             let Some((of, value)) = address.get("of").zip(address.get("target")) else { return Ok(None) };
-            let measures = rules.question(&study.query.system, &study.query.question)?.measures;
-            let is_measure = measures.iter().any(|about| names::same(about.name, of));
+            let question = rules.question(&study.query.system, &study.query.question)?;
+            let is_measure = question.measures().iter().any(|about| names::same(about.name, of));
             *if is_measure { &mut study.measure } else { &mut study.query.chance } = Some(of.into());
             let (vary, at_most) = (address.get("for").map(String::from), address.get("bound") == Some("most"));
             lab::find(rules, &study, &Target { vary, at_most, value: value.into() }, budget)

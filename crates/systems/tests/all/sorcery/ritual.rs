@@ -102,7 +102,7 @@ fn live_play_with_helpers_agrees_with_the_odds() {
     for (name, exact) in &odds.measures {
         let spread = exact.distribution.iter().flat_map(|all| all.iter());
         let variance: f64 = spread.map(|(value, chance)| chance * (value as f64 - exact.mean).powi(2)).sum();
-        let live = casts.iter().map(|cast| cast[*name] as f64).sum::<f64>() / CASTS as f64;
+        let live = casts.iter().map(|cast| cast[name] as f64).sum::<f64>() / CASTS as f64;
         assert!(
             (live - exact.mean).abs() < 4.0 * (variance / CASTS as f64).sqrt(),
             "{name}: {live} against {}",
