@@ -85,10 +85,9 @@ impl Context {
         self.rules.iter().map(|path| rules_file(path)).chain(settings).collect()
     }
 
-    /// The rules as written under `--rules` alone, for odds, whose `--set` takes lists and ranges.
-    pub(crate) fn rules_from_files(&self) -> Result<Rules> {
-        let files: Vec<Layer> = self.rules.iter().map(|path| rules_file(path)).collect::<Result<_>>()?;
-        Ok(spellwright_systems::rules().with(files)?)
+    /// `--rules` alone, for odds, whose `--set` takes lists and ranges.
+    pub(crate) fn rules_files(&self) -> Result<Vec<Layer>> {
+        self.rules.iter().map(|path| rules_file(path)).collect()
     }
 
     pub(crate) fn settings(&self) -> Result<Input> {
@@ -101,13 +100,20 @@ impl Context {
 }
 
 pub(crate) fn rules_file(path: &Path) -> Result<Layer> {
-    let bytes = read_file(path, limits::RULES_FILE)?;
+    Ok(Layer::file(&path.display().to_string(), &text_file(path, limits::RULES_FILE)?)?)
+}
+
+pub(crate) fn text_file(path: &Path, limit: usize) -> Result<String> {
+    let bytes = read_file(path, limit)?;
+    if bytes.len() > limit {
+        refuse!("{} is past the limit of {} MB; keep only the rules in it", path.display(), limit / 1_000_000);
+    }
     // A byte-order mark picks UTF-16, as Windows tools write it.
     let (text, _, mangled) = encoding_rs::UTF_8.decode(&bytes);
-    if mangled && bytes.len() <= limits::RULES_FILE {
-        refuse!("{} is not UTF-8 text, which TOML must be; save it as UTF-8", path.display());
+    if mangled {
+        refuse!("{} is not UTF-8 text; save it as UTF-8", path.display());
     }
-    Ok(Layer::file(&path.display().to_string(), &text)?)
+    Ok(text.into())
 }
 
 /// Reads no further than one byte past `limit`, so that a huge file is refused at once.

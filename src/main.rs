@@ -9,9 +9,9 @@ mod serve;
 mod terminal;
 mod transfer;
 
-use std::{io::Write, process::ExitCode};
+use std::{ffi::OsString, io::Write, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use spellwright_campaign::Fault;
 use spellwright_kit::Refusal;
 
@@ -45,7 +45,15 @@ enum Command {
 
 fn main() -> ExitCode {
     ending::watch();
-    let (Cli { context, command }, flags) = parse();
+    let mut line: Vec<OsString> = std::env::args_os().collect();
+    if lab::watch::is_wanted(&line) {
+        return lab::watch::run(&line).map_or_else(|error| report(&error), |()| ExitCode::SUCCESS);
+    }
+    let rulebook = match lab::Named::among(&mut line) {
+        Ok(rulebook) => rulebook,
+        Err(error) => return report(&error),
+    };
+    let (Cli { context, command }, flags) = rulebook.as_ref().map_or_else(parse, |named| parse_for(named, line));
     if let Err(error) = context.check_none_dropped(std::env::args_os()) {
         return report(&error);
     }
@@ -53,7 +61,7 @@ fn main() -> ExitCode {
         Command::Serve(options) => serve::run(&options, &context),
         Command::Play(command) => play::run(command, &flags, &context),
         Command::Completions { shell } => completions(shell),
-        Command::Lab(command) => lab::run(*command, &context),
+        Command::Lab(command) => lab::run(*command, rulebook.map(|named| named.rulebook), &context),
         Command::Transfer(command) => transfer::run(command, &flags, &context),
         Command::Backups(command) => backups::run(command, &context),
     };
@@ -73,6 +81,12 @@ fn parse() -> (Cli, FormFlags) {
         Err(error) if !flags.help => error.exit(),
         _ => (Cli::parse_from(std::env::args_os()), flags),
     }
+}
+
+/// A question about a rulebook, whose casts and inputs are added to the command.
+fn parse_for(named: &lab::Named, line: Vec<OsString>) -> (Cli, FormFlags) {
+    let parsed = Cli::from_arg_matches(&lab::with_rulebook(Cli::command(), named).get_matches_from(line));
+    (parsed.unwrap_or_else(|error| error.exit()), FormFlags::default())
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

@@ -3,10 +3,11 @@
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use spellwright_engine::Who;
-use spellwright_kit::{Field, Input, Query, Question, Refusal, Rules, words};
+use spellwright_kit::{Askable, Design, Field, Input, Kind, Query, Refusal, Rules, words};
 use spellwright_lab::{Show, Study};
+use spellwright_rulebook::Rulebook;
 
-use super::show::Output;
+use super::{Named, show::Output};
 use crate::{context::Context, terminal::argument};
 
 /// Sets a question's own flags apart from the other arguments.
@@ -48,6 +49,16 @@ struct Play {
     seed: Option<u64>,
     #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    _watch: Watch,
+}
+
+/// It is acted on before the line is parsed, and is declared for the sake of `--help`.
+#[derive(Args)]
+pub(crate) struct Watch {
+    /// Answer again each time that the rulebook or a house-rules file is saved
+    #[arg(long = "watch")]
+    _watch: bool,
 }
 
 #[derive(Args)]
@@ -59,18 +70,27 @@ pub(crate) struct Start {
 
 impl Start {
     /// The rules under `--rules`, but not yet `--set`.
-    pub(super) fn rules(&self, context: &Context) -> Result<Rules> {
-        if !self.campaign_rules {
-            return context.rules_from_files();
-        }
-        Ok(Context { set: Vec::new(), ..context.clone() }.open()?.view(Who::Gm)?.scene.rules)
+    pub(super) fn rules(&self, rulebook: Option<&Rulebook>, context: &Context) -> Result<Rules> {
+        let written = match self.campaign_rules {
+            true => {
+                Context { rules: Vec::new(), set: Vec::new(), ..context.clone() }.open()?.view(Who::Gm)?.scene.rules
+            }
+            false => spellwright_systems::rules(),
+        };
+        let written = rulebook.map_or(Ok(written.clone()), |rulebook| rulebook.among(&written))?;
+        Ok(written.with(context.rules_files()?)?)
     }
 }
 
 impl<O> Asked<O> {
     /// Runs `work` on the rules and the study.
-    pub(super) fn answer(&self, context: &Context, work: impl FnOnce(Rules, Study) -> Result<()>) -> Result<()> {
-        let (rules, study) = self.study(context)?;
+    pub(super) fn answer(
+        &self,
+        rulebook: Option<&Rulebook>,
+        context: &Context,
+        work: impl FnOnce(Rules, Study) -> Result<()>,
+    ) -> Result<()> {
+        let (rules, study) = self.study(rulebook, context)?;
         work(rules.clone(), study).map_err(|error| match error.downcast_ref::<Refusal>() {
             Some(why) if self.campaign_offers_more(why, &rules, context) == Some(true) => {
                 let hint = "The campaign's house rules have other choices; add --campaign-rules to use them";
@@ -87,13 +107,13 @@ impl<O> Asked<O> {
             let form = rules.question(&self.system, &self.question).ok()?.form(rules);
             Some(form.field(name).ok()?.kind.clone())
         };
-        Some(kind(used)? != kind(&Start { campaign_rules: true }.rules(context).ok()?)?)
+        Some(kind(used)? != kind(&Start { campaign_rules: true }.rules(None, context).ok()?)?)
     }
 
-    fn study(&self, context: &Context) -> Result<(Rules, Study)> {
-        let Play { maximize, chance, measure, show, means, simulate, seed, start } = &self.play;
+    fn study(&self, rulebook: Option<&Rulebook>, context: &Context) -> Result<(Rules, Study)> {
+        let Play { maximize, chance, measure, show, means, simulate, seed, start, .. } = &self.play;
         let query = Query {
-            system: self.system.clone(),
+            system: rulebook.map_or(self.system.as_str(), |rulebook| rulebook.info().key).into(),
             question: self.question.clone(),
             given: self.given.clone(),
             set: context.settings()?,
@@ -104,7 +124,7 @@ impl<O> Asked<O> {
             seed: seed.unwrap_or_else(|| jiff::Timestamp::now().subsec_microsecond().unsigned_abs().into()),
         };
         let show = show.as_deref().map(Show::named).transpose()?;
-        Ok((start.rules(context)?, Study { query, measure: measure.clone(), show }))
+        Ok((start.rules(rulebook, context)?, Study { query, measure: measure.clone(), show }))
     }
 }
 
@@ -117,7 +137,7 @@ impl<O: Args> Args for Asked<O> {
                 .about(info.title)
                 .defer(questions::<O>)
         });
-        choosing(command, "SYSTEM", "Systems").subcommands(systems)
+        choosing(command, "SYSTEM or FILE.md", "Systems").subcommands(systems)
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -135,27 +155,46 @@ fn choosing(command: Command, one: &'static str, many: &'static str) -> Command 
 }
 
 fn questions<O: Args>(system: Command) -> Command {
-    let rules = spellwright_systems::rules();
-    let questions = rules.game(system.get_name()).map(|game| game.questions()).unwrap_or_default();
+    let key = system.get_name().to_owned();
+    with_questions::<O>(system, &key, &spellwright_systems::rules())
+}
+
+pub(super) fn rulebook_command<O: Args>(Named { path, rulebook, .. }: &Named) -> Command {
+    let info = rulebook.info();
+    let system = choosing(Command::new(path.clone()), "CAST", "Casts").about(info.title.to_owned());
+    rulebook
+        .among(&Rules::new(&[]))
+        .into_iter()
+        .fold(system, |system, rules| with_questions::<O>(system, info.key, &rules))
+}
+
+fn with_questions<O: Args>(system: Command, key: &str, rules: &Rules) -> Command {
+    let questions = rules.design(key).map(|design| design.questions()).unwrap_or_default();
+    let own = O::augment_args(Command::new(""));
+    let taken: Vec<&str> = own.get_arguments().filter_map(Arg::get_long).collect();
     system.subcommands(questions.iter().map(|question| {
-        let form = (question.form)(&rules);
-        let command = Command::new(question.name).args(form.fields.iter().map(flag));
+        let form = question.form(rules);
+        let command =
+            Command::new(question.name().to_owned()).args(form.fields.iter().map(|field| flag(field, &taken)));
         let command = Output::augment_args(Play::augment_args(O::augment_args(command)));
-        command.about(form.title).long_about(None).after_help(guide(question, &form.help))
+        command.about(form.title).long_about(None).after_help(guide(&**question, &form.help))
     }))
 }
 
 /// The form checks the value, since it may be a list or a range, and house rules may add choices.
-fn flag(field: &Field) -> Arg {
-    argument(field)
+/// An input with the name of one of this command's own flags has `input-` put before it.
+fn flag(field: &Field, taken: &[&str]) -> Arg {
+    let long = field.name.replace('_', "-");
+    let flag = argument(field)
         .id(format!("{GIVEN}{}", field.name))
-        .allow_hyphen_values(true)
-        .help_heading("Inputs, each of which may be a list (a,b) or a range (4..16)")
+        .allow_hyphen_values(field.kind != Kind::Flag)
+        .help_heading("Inputs, each of which may be a list (a,b) or a range (4..16)");
+    if taken.contains(&long.as_str()) { flag.long(format!("input-{long}")) } else { flag }
 }
 
-fn guide(question: &Question, plain_play: &str) -> String {
+fn guide(question: &dyn Askable, plain_play: &str) -> String {
     let names = |is_chance: bool| {
-        let of_kind = question.measures.iter().filter(|about| about.is_chance == is_chance);
+        let of_kind = question.measures().into_iter().filter(|about| about.is_chance == is_chance);
         words::all(&of_kind.map(|about| about.name).collect::<Vec<_>>())
     };
     let kinds = [("Measures that count", names(false)), ("Measures that are yes or no", names(true))];

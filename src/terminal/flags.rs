@@ -101,6 +101,7 @@ pub(crate) fn argument(field: &Field) -> Arg {
 fn help(field: &Field) -> String {
     let mut text = format!("{}. {}", field.label.trim_end_matches(['.', '?']), field.help).trim_end().to_owned();
     match &field.kind {
+        Kind::Number { min: ..=-1_000_000_000, .. } => {}
         Kind::Number { min, max, unset: None } => text += &format!(" [{min} to {max}]"),
         Kind::Number { min, max, unset: Some(word) } => text += &format!(" [{min} to {max}, or {word}]"),
         _ => {}

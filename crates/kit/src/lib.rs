@@ -58,7 +58,8 @@ pub use form::{Field, Filled, Form, Input, Kind, Pick, input};
 pub use line::{Line, Tone};
 pub use list::{Column, List};
 pub use odds::{
-    Askable, Asking, Choices, Event, Goals, Measured, Query, Question, Review, Row, Sweep, check_goals, parse_goal,
+    Askable, Asking, Choices, Event, Goals, Measured, Query, Question, Review, Row, Show, Study, Sweep, check_goals,
+    parse_goal,
 };
 pub use refusal::{Refusal, Result};
 pub use report::{Chart, Finding, Series, Shape};

@@ -276,3 +276,15 @@ pub(crate) fn play(rules: &Rules, query: &Query) -> Result<String> {
         count => format!("{play}, with {count} house rules"),
     })
 }
+
+/// What must be said beside rows of a cast that may not end, or that was cut off.
+pub(crate) fn caveats(rows: &[Row]) -> Vec<String> {
+    let most = |figure: fn(&Row) -> Option<f64>| rows.iter().filter_map(figure).reduce(f64::max);
+    let up_to = if rows.len() > 1 { "up to " } else { "" };
+    let endless = most(|row| row.endless)
+        .map(|chance| format!("The chance that it never ends is {up_to}{}.", words::percent(chance)));
+    let remainder = most(|row| row.remainder).map(|chance| {
+        format!("It can go on and on, so it was followed until a chance of {up_to}{chance:.0e} was left, which is not counted.")
+    });
+    endless.into_iter().chain(remainder).collect()
+}

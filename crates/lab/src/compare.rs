@@ -1,11 +1,15 @@
 //! One question under two rule sets or two ways of playing, with the differences marked.
 
+use std::sync::Arc;
+
 use spellwright_engine::Budget;
-use spellwright_kit::{Chart, Finding, Layer, Query, Result, Row, Rules, Series, Shape, Sweep, names, refuse, words};
+use spellwright_kit::{
+    Chart, Design, Finding, Layer, Query, Result, Row, Rules, Series, Shape, Sweep, names, refuse, words,
+};
 
 use crate::{
     Cell, Exhibit, Figures, Show, Study,
-    answers::{Asked, Quantity, changes, differ, play, solve, spread_chart},
+    answers::{Asked, Quantity, caveats, changes, differ, play, solve, spread_chart},
 };
 
 /// The other side of a comparison: the base with these changes.
@@ -47,7 +51,7 @@ fn settled(rules: &Rules, query: &Query) -> Result<(Rules, Query)> {
     let (mut query, mut fixed) = (query.clone(), Vec::new());
     for (key, values) in Sweep::new(rules, &query)?.axes.into_iter().take(query.set.len()) {
         if let [value] = &values[..] {
-            fixed.push(Layer::setting(&key, value)?);
+            fixed.push(Layer::rule(&query.system, &key, value)?);
             query.set.shift_remove(&key);
         }
     }
@@ -55,10 +59,24 @@ fn settled(rules: &Rules, query: &Query) -> Result<(Rules, Query)> {
 }
 
 pub fn compare(rules: &Rules, study: &Study, variant: &Variant, budget: &Budget) -> Result<Exhibit> {
+    compare_versions(rules, study, None, variant, budget)
+}
+
+/// The same, where the variant may also have another version of the rulebook, under the same key.
+pub fn compare_versions(
+    rules: &Rules,
+    study: &Study,
+    version: Option<Arc<dyn Design>>,
+    variant: &Variant,
+    budget: &Budget,
+) -> Result<Exhibit> {
     let (rules, query) = &settled(rules, &study.query)?;
-    let changed = rules.with(variant.house_rules.clone())?;
-    for rule in changes(rules, &changed, rules.design(&query.system)?.info().key)? {
-        if query.set.keys().any(|key| names::same(key, &rule.key)) {
+    let its_rules = version.clone().map_or(Ok(rules.clone()), |version| rules.with_design(version))?;
+    let changed = its_rules.with(variant.house_rules.clone())?;
+    for rule in changes(&its_rules, &changed, rules.design(&query.system)?.info().key)? {
+        if query.set.keys().any(|key| {
+            names::same(key, &rule.key) || rule.key.split_once('.').is_some_and(|(_, name)| names::same(key, name))
+        }) {
             refuse!("`{}` varies on both sides, so the variant cannot also set it; leave one of them out", rule.key);
         }
     }
@@ -67,6 +85,15 @@ pub fn compare(rules: &Rules, study: &Study, variant: &Variant, budget: &Budget)
     let mut asked = Asked::new(rules, query)?;
     // Two goals' values are in different units.
     asked.quantities.retain(|quantity| *quantity != Quantity::Goal || other.maximize == query.maximize);
+    let theirs = Asked::new(&changed, &other)?.quantities;
+    let is_shared = |quantity: &Quantity| {
+        !matches!(quantity, Quantity::Measure(_)) || asked.quantities.contains(quantity) && theirs.contains(quantity)
+    };
+    let unshared: Vec<Quantity> = asked.quantities.iter().chain(&theirs).filter(|it| !is_shared(it)).cloned().collect();
+    asked.quantities.retain(|quantity| !unshared.contains(quantity));
+    if asked.quantities.is_empty() {
+        refuse!("the two versions have no measure in common; give the same things the same names in both");
+    }
     let chosen = asked.chosen(study.measure.as_deref())?;
     let alone = asked.axes.is_empty();
     let show = study.show.unwrap_or(if query.means { Show::Mean } else { Show::Exactly });
@@ -85,8 +112,15 @@ pub fn compare(rules: &Rules, study: &Study, variant: &Variant, budget: &Budget)
         headings[asked.axes.len()..][..2].iter_mut().for_each(|side| *side = format!("{side}: {}", what.name()));
         Figures { headings, keys: asked.axes.len(), rows: (0..pairs.base.len()).map(line).collect() }
     };
-    let plays = format!("{}: {}. {}: {}", SIDES[0], play(rules, query)?, SIDES[1], play(&changed, &other)?);
+    let other_version = version.map_or(String::new(), |_| ", in the other version".into());
+    let plays =
+        format!("{}: {}. {}: {}{other_version}", SIDES[0], play(rules, query)?, SIDES[1], play(&changed, &other)?);
     let mut sentences = differences(&asked, &pairs);
+    if !unshared.is_empty() {
+        let names: Vec<String> = unshared.iter().map(Quantity::name).collect();
+        sentences.push(format!("Not compared, as only one version has it: {}.", words::all(&names)));
+    }
+    sentences.extend(caveats(&[&pairs.base[..], &pairs.variant].concat()));
     if query.simulate.is_some() {
         sentences.push("Both sides are simulated, so a small change may be luck.".into());
     }

@@ -5,7 +5,7 @@ use spellwright_kit::{Chart, Finding, Result, Row, Rules, Series, Shape, refuse,
 
 use crate::{
     Cell, Exhibit, Figures, Show, Study,
-    answers::{Asked, Quantity, differ, play, solve, spread_chart},
+    answers::{Asked, Quantity, caveats, differ, play, solve, spread_chart},
 };
 
 pub fn explore(rules: &Rules, study: &Study, budget: &Budget) -> Result<Exhibit> {
@@ -43,7 +43,8 @@ pub fn explore(rules: &Rules, study: &Study, budget: &Budget) -> Result<Exhibit>
             (chart, table)
         }
     };
-    let sentences = if alone { summary(&asked, &rows[0]) } else { extremes(&asked, what, &rows) };
+    let mut sentences = if alone { summary(&asked, &rows[0]) } else { extremes(&asked, what, &rows) };
+    sentences.extend(caveats(&rows));
     let basis = asked.basis(query, &play(rules, query)?);
     Ok(Exhibit { finding: Finding { title: asked.title.clone(), sentences, chart, basis }, table })
 }

@@ -7,7 +7,7 @@ use spellwright_kit::{Finding, Kind, Query, Refusal, Result, Rules, Series, Shap
 
 use crate::{
     Cell, Exhibit, Figures, Study,
-    answers::{Asked, Axis, Quantity, play, solve},
+    answers::{Asked, Axis, Quantity, caveats, play, solve},
     chart::MOST_LINES,
 };
 
@@ -92,6 +92,8 @@ pub fn find(rules: &Rules, study: &Study, target: &Target, budget: &Budget) -> R
         sentences.push(format!("The table has the other {} cases.", cases.len() - MOST_SENTENCES));
     }
     sentences.push(format!("Nothing was tried but {} {}.", axis.label, runs(axis, 0..axis.values.len())));
+
+    sentences.extend(caveats(&rows));
 
     let mut chart = asked.chart(Some(axis), what, figure);
     if let Some(chart) = chart.as_mut().filter(|chart| chart.shape == Shape::Lines && chart.series.len() < MOST_LINES) {

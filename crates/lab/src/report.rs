@@ -3,16 +3,16 @@
 use maud::{Markup, Render, html};
 use serde::Serialize;
 use spellwright_engine::Budget;
-use spellwright_kit::{Info, Result, Rule, Rules, Source, names, words};
+use spellwright_kit::{Design, Info, Result, Rule, Rules, Source, names, words};
 
-use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose, page::standalone};
+use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose, explore, findings, page::standalone};
 
 /// A spell list can bring thousands; the rest are counted.
 const MOST_HOUSE_RULES: usize = 60;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    pub system: Info,
+    pub system: Info<String>,
     /// The system's, and that of any table that house rules bring in.
     pub credit: String,
     pub exhibits: Vec<Exhibit>,
@@ -31,8 +31,11 @@ struct Addition {
 
 impl Report {
     pub fn new(rules: &Rules, system: &str, budget: &Budget) -> Result<Report> {
-        let game = names::find("system", system, rules.systems().iter().map(|game| (game.info().key, game)))?;
-        let system = game.info();
+        let design = rules.design(system)?;
+        let system = design.info();
+        if design.questions().is_empty() {
+            return Err(names::unknown("system", system.key, rules.systems().iter().map(|game| game.info().key)));
+        }
         let mut not_the_authors: Vec<Addition> = Vec::new();
         for rule in rules.explain(system.key)?.into_iter().skip(1) {
             let above = not_the_authors.iter_mut().rfind(|above| rule.key.starts_with(&format!("{}.", above.rule.key)));
@@ -48,9 +51,10 @@ impl Report {
                 _ => {}
             }
         }
-        let exhibits = game.report(rules, budget)?.into_iter().map(Exhibit::from).collect();
+        let exhibits = exhibits(rules, &**design, budget)?;
         let credit = rules.credit(system);
-        Ok(Report { system, credit, exhibits, house_rules: house_rules(rules, system.key)?, not_the_authors })
+        let house_rules = house_rules(rules, system.key)?;
+        Ok(Report { system: system.owned(), credit, exhibits, house_rules, not_the_authors })
     }
 
     pub fn title(&self) -> String {
@@ -102,6 +106,21 @@ impl Report {
             }
         }
     }
+}
+
+/// Its author's charts, the findings that are its own, and those that every system gets.
+fn exhibits(rules: &Rules, design: &dyn Design, budget: &Budget) -> Result<Vec<Exhibit>> {
+    let mut exhibits = Vec::new();
+    for (heading, study) in design.studies() {
+        let mut exhibit = explore(rules, &study, budget)?;
+        exhibit.finding.title = if heading.is_empty() { exhibit.finding.title } else { heading };
+        exhibits.push(exhibit);
+    }
+    exhibits.extend(design.report(rules, budget)?.into_iter().map(Exhibit::from));
+    for question in design.questions() {
+        exhibits.extend(findings::of(rules, design.info().key, &*question, budget)?);
+    }
+    Ok(exhibits)
 }
 
 impl Render for Report {

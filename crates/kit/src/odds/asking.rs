@@ -45,6 +45,11 @@ struct Found {
 type Judge<'a> = Option<&'a dyn spellwright_engine::Event>;
 
 impl Asking<'_> {
+    /// Whether it only wants to know that the question is not too large to begin.
+    pub fn is_only_an_estimate(&self) -> bool {
+        self.method == Method::Estimate
+    }
+
     pub fn solve<S: Solvable>(&mut self, cast: &S) -> Result<()> {
         let measures = cast.measures();
         let own =

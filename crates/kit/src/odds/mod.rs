@@ -8,6 +8,7 @@ mod goal;
 mod question;
 mod review;
 mod row;
+mod study;
 mod sweep;
 
 pub use self::{
@@ -17,5 +18,6 @@ pub use self::{
     question::{Askable, Question},
     review::{Choices, Review},
     row::{Measured, Row},
+    study::{Show, Study},
     sweep::{Query, Sweep},
 };

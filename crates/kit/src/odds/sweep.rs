@@ -175,7 +175,8 @@ impl Sweep {
     }
 
     fn variant(&self, row: usize) -> Result<Variant> {
-        let layers = self.combination(row).take(self.rule_axes).map(|(key, value)| Layer::setting(key, value));
+        let layers =
+            self.combination(row).take(self.rule_axes).map(|(key, value)| Layer::rule(&self.query.system, key, value));
         let rules = self.rules.with(layers.collect::<Result<Vec<_>>>()?)?;
         let form = self.question.form(&rules);
         Ok((rules, form))

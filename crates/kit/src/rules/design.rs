@@ -5,7 +5,7 @@ use std::{any::Any, sync::Arc};
 use spellwright_engine::Budget;
 
 use super::{Mistake, Rules};
-use crate::{Askable, Finding, Game, Info, Result};
+use crate::{Askable, Finding, Game, Info, Result, Study};
 
 pub trait Design: Send + Sync {
     fn info(&self) -> Info<&str>;
@@ -15,6 +15,11 @@ pub trait Design: Send + Sync {
     fn questions(&self) -> Vec<Arc<dyn Askable>>;
     /// The findings that are its own. The lab adds those that any system gets.
     fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>>;
+
+    /// What its author wants charted in the report, each under a heading.
+    fn studies(&self) -> Vec<(String, Study)> {
+        Vec::new()
+    }
 }
 
 pub(super) struct BuiltIn(pub(super) &'static dyn Game);

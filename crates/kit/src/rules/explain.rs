@@ -49,7 +49,7 @@ impl Rules {
         let mut rules = Vec::new();
         if let Some(value) = self.value(&[key]) {
             let written = Written { value: Some(&built_in(game)), item: document.get(key), key: None };
-            walk(key.into(), value, written, Source::Ours, &mut rules);
+            walk(Key::new(key).display_repr().into_owned(), value, written, Source::Ours, &mut rules);
         }
         let is_withheld = self.withholds();
         rules.retain(|rule| !is_withheld(&rule.key));

@@ -31,6 +31,12 @@ impl Layer {
         Ok(layer)
     }
 
+    /// The same for one of a system's rules, whose key may leave the system out.
+    pub fn rule(system: &str, key: &str, value: &str) -> Result<Layer> {
+        let in_full = format!("{}.{key}", Key::new(system).display_repr());
+        Layer::setting(if key.contains('.') { key } else { &in_full }, value)
+    }
+
     /// Sets one rule, keeping the rest of the text and its comments. A value that is not TOML is text.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let value = value.trim().parse::<Value>().unwrap_or_else(|_| value.trim().into());

@@ -3,7 +3,7 @@
 //! Options that only waste supplies are left out. That is exact for any goal, because supplies
 //! need never be spent, so having more is never worse.
 
-use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, Who};
+use spellwright_engine::{Answer, Asked, Machine, Next, Place, Pool, Tally, Watch, Who};
 
 use super::{
     die::{MagicDie, Rung},
@@ -231,6 +231,29 @@ impl<M: Counted> Machine for Run<M> {
                 self.settle(state, watch)
             }
         }
+    }
+
+    fn asked(&self, state: State) -> Option<Asked> {
+        let question = match state.phase {
+            Phase::Commit => "Spend ingredients before the check?".into(),
+            Phase::Seen(face) => format!("The check shows {face}. Move it?"),
+            Phase::Choose(face) => format!("The check stands at {face}. Which result?"),
+            Phase::Drain(_) => "Drain artifacts for how many steps?".into(),
+            _ => return None,
+        };
+        let supplies = [("the count of ingredients", state.ingredients), ("the count of artifacts", state.artifacts)];
+        Some(Asked::new(question, supplies.into_iter().chain([("the count of spells left", state.spells)])))
+    }
+
+    fn answer(&self, state: State, choice: Choice) -> Answer {
+        Answer::Option(match choice {
+            Choice::Drain(steps) => return Answer::Amount(steps.into()),
+            Choice::Keep if matches!(state.phase, Phase::Drain(_)) => return Answer::Amount(0),
+            Choice::Up(by) => format!("Move it up {by}"),
+            Choice::Down(by) => format!("Move it down {by}"),
+            Choice::Take(row) => format!("Row {row}"),
+            _ => "Leave it".into(),
+        })
     }
 
     #[inline]

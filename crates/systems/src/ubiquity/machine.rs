@@ -1,6 +1,6 @@
 //! The rules of one cast, from the first Magic roll to the last target's defense.
 
-use spellwright_engine::{Machine, Next, Place, Pool, Tally, Unwatched, Watch, Who, measures};
+use spellwright_engine::{Answer, Asked, Machine, Next, Place, Pool, Tally, Unwatched, Watch, Who, measures};
 
 use super::{
     health::stuns,
@@ -323,6 +323,36 @@ impl Machine for Casting {
                 self.defender(score, damage, target + 1)
             }
             _ => stage,
+        }
+    }
+
+    fn asked(&self, stage: Stage) -> Option<Asked> {
+        Some(match stage {
+            Stage::Pausing(so_far) => Asked::new(
+                "Roll another round?",
+                [("the count of successes", so_far.successes), ("the count of rounds", so_far.rounds)],
+            ),
+            Stage::Soothing { burn, extras } => {
+                Asked::new("Spend how many extras on Burn?", [("Burn", burn), ("the count of extras", extras)])
+            }
+            Stage::Styling { burn, .. } => Asked::new("Spend how much Style on Burn?", [("Burn", burn)]),
+            Stage::Harming { extras } => {
+                Asked::new("Spend how many extras on damage?", [("the count of extras", extras)])
+            }
+            Stage::Aiming { extras, .. } => {
+                Asked::new("Spend how many extras on Opposed Dice?", [("the count of extras", extras)])
+            }
+            _ => return None,
+        })
+    }
+
+    fn answer(&self, _: Stage, choice: Choice) -> Answer {
+        match choice {
+            Choice::Burn(amount) | Choice::Style(amount) | Choice::Damage(amount) | Choice::Dice(amount) => {
+                Answer::Amount(amount.into())
+            }
+            Choice::GiveUp => Answer::Option("Give up".into()),
+            _ => Answer::Option("Roll on".into()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A cast: the stakes, then a batch of rolls from which the player may stop early.
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, Who, measures};
+use spellwright_engine::{Answer, Asked, Machine, Next, Place, Pool, Tally, Watch, Who, measures};
 
 use super::roll::{Casting, Outcome};
 
@@ -151,6 +151,15 @@ impl Machine for Batch {
             Some(stage) if self.judged => state.at(stage),
             _ => self.go_on(state, watch),
         }
+    }
+
+    fn asked(&self, state: State) -> Option<Asked> {
+        let facts = [("the number of rolls left", i32::from(state.left)), ("fatigue", state.fatigue)];
+        matches!(state.stage, Stage::Between).then(|| Asked::new("Roll again?", facts))
+    }
+
+    fn answer(&self, _: State, choice: Choice) -> Answer {
+        Answer::Option(if choice == Choice::RollOn { "Roll on" } else { "Stop" }.into())
     }
 
     fn options(&self, state: State, offer: impl FnMut(Choice)) {

@@ -27,7 +27,7 @@ pub(super) async fn report(
             .summary.stack {
                 form #lab .row action=(Tool::Report.path()) autocomplete="off" {
                     @let systems = rules.systems().iter().map(|game| controls::choice(game.info().key, game.info().title));
-                    (controls::select("ask", "System", report.system.key, systems))
+                    (controls::select("ask", "System", &report.system.key, systems))
                     (controls::base(&address, &snapshot))
                     noscript { button.primary { "Show" } }
                 }

@@ -5,7 +5,7 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Next, Place, Pool, Tally, Watch, Who, measures};
+use spellwright_engine::{Answer, Asked, Machine, Next, Place, Pool, Tally, Watch, Who, measures};
 use spellwright_kit::Result;
 
 use crate::sorcery::{
@@ -341,6 +341,23 @@ impl Machine for Ritual {
             return Rite { step: Step::Weigh { advantages, despairs }, ..rite };
         }
         self.spend(rite, advantages.into(), watch)
+    }
+
+    fn asked(&self, rite: Rite) -> Option<Asked> {
+        let facts = [("progress", rite.progress), ("the strain so far", rite.dealt)];
+        match rite.step {
+            Step::Spend { .. } => Some(Asked::new("How many Boosts should advantages buy?", facts)),
+            Step::Between(_) => Some(Asked::new("Go on with the ritual?", facts)),
+            _ => None,
+        }
+    }
+
+    fn answer(&self, _: Rite, choice: Choice) -> Answer {
+        match choice {
+            Choice::Boosts(boosts) => Answer::Amount(boosts.into()),
+            Choice::Abandon => Answer::Option("Abandon it".into()),
+            _ => Answer::Option("Go on".into()),
+        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Next, Pool, Tally, Watch, Who, measures};
+use spellwright_engine::{Answer, Asked, Machine, Next, Pool, Tally, Watch, Who, measures};
 
 use crate::sorcery::{
     destiny::Side,
@@ -186,6 +186,28 @@ impl Machine for Spending {
         } else {
             self.settle(reading.own, reading.successes, watch)
         }
+    }
+
+    fn asked(&self, step: Step) -> Option<Asked> {
+        match step {
+            Step::Borrow(reading) => Some(Asked::new(
+                "Use how many pips of the other colour?",
+                [("the count of your own pips", reading.own)],
+            )),
+            Step::Add { points, .. } => {
+                Some(Asked::new("Turn how many points into successes?", [("the count of points", points)]))
+            }
+            Step::Buy { points, .. } => {
+                Some(Asked::new("Spend how many points on an upgrade?", [("the count of points", points)]))
+            }
+            Step::Roll | Step::Over => None,
+        }
+    }
+
+    fn answer(&self, _: Step, choice: Choice) -> Answer {
+        let (Choice::Pips(amount) | Choice::Successes(amount) | Choice::Points(amount) | Choice::Overrule(amount)) =
+            choice;
+        Answer::Amount(amount.into())
     }
 
     fn options(&self, step: Step, offer: impl FnMut(Choice)) {

@@ -1,6 +1,6 @@
 //! What a designer asks: a query, and the part of its answer to look at.
 
-use spellwright_kit::{Query, Result, names};
+use crate::{Query, Result, names};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Study {

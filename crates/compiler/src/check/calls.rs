@@ -1,0 +1,96 @@
+//! A procedure is written out afresh wherever it is called, so each call has its own types and its own states.
+
+use spellwright_syntax::{self as syntax, Name, Procedure, Span};
+
+use super::{
+    Checker, Returning, Typed,
+    flow::{Holds, Variable},
+    functions::things,
+};
+
+impl<'a> Checker<'a> {
+    pub(super) fn call(&mut self, name: &Name, arguments: &'a [syntax::Expr], span: Span) -> Typed {
+        let Some(procedure) = self.procedures.get(name.word.as_str()).copied() else {
+            return self.function(name, arguments, span);
+        };
+        let Some(result) = self.write_call(procedure, arguments, span) else { return Typed::Unknown };
+        let word = &name.word;
+        match self.holds(result) {
+            Holds::Unset => self.wrong(
+                span,
+                format!("`{word}` can end without giving a value"),
+                "end every way through it with `return …`",
+            ),
+            Holds::Mixed => self.wrong(
+                span,
+                format!("`{word}` gives a number on one way through it, and yes or no on another"),
+                "make its `return`s alike",
+            ),
+            _ => self.held(result),
+        }
+    }
+
+    pub(super) fn call_as_step(&mut self, name: &Name, arguments: &'a [syntax::Expr]) {
+        let span = self.code.span;
+        if let Some(procedure) = self.procedures.get(name.word.as_str()).copied() {
+            self.write_call(procedure, arguments, span);
+        } else if !matches!(self.function(name, arguments, span), Typed::Unknown) {
+            self.wrong(
+                span,
+                format!("what `{}` gives is not kept", name.word),
+                format!("give it a name, like `best = {}(…)`", name.word),
+            );
+        }
+    }
+
+    fn write_call(&mut self, procedure: &'a Procedure, arguments: &'a [syntax::Expr], span: Span) -> Option<Variable> {
+        let word = procedure.name.word.as_str();
+        let values = self.in_turn(&Vec::from_iter(arguments));
+        if self.code.frames.iter().any(|frame| frame.procedure.is_some_and(|caller| caller.name == word)) {
+            self.wrong(
+                span,
+                format!("`{word}` ends up calling itself, which a procedure may not do"),
+                "go round with `while` instead",
+            );
+            return None;
+        }
+        if values.len() != procedure.parameters.len() {
+            let names: Vec<&str> = procedure.parameters.iter().map(|name| name.word.as_str()).collect();
+            let cause = format!("`{word}` takes {}, and is given {}", things(names.len()), things(values.len()));
+            self.wrong(span, cause, format!("write `{word}({})`", names.join(", ")));
+            return None;
+        }
+        Some(self.write_procedure(procedure, values))
+    }
+
+    pub(super) fn write_procedure(&mut self, procedure: &'a Procedure, values: Vec<Typed>) -> Variable {
+        let returning = Returning { name: &procedure.name.word, result: self.variable(None), to: self.label() };
+        self.called.insert(returning.name);
+        let mut frame = self.open_frame(procedure.parameters.iter(), &procedure.body);
+        for (parameter, value) in procedure.parameters.iter().zip(values) {
+            self.assign(frame.variables[parameter.word.as_str()], value);
+        }
+        frame.procedure = Some(returning);
+        self.code.frames.push(frame);
+        self.block(&procedure.body);
+        self.code.frames.pop();
+        self.arrive(returning.to);
+        returning.result
+    }
+
+    pub(super) fn give_back(&mut self, value: Option<&'a syntax::Expr>, span: Span) {
+        let Some(Returning { result, to, .. }) = self.code.frames.last().and_then(|frame| frame.procedure) else {
+            self.wrong(
+                span,
+                "only a procedure can `return`",
+                "a cast reports by setting its measures, and ends early with `stop`",
+            );
+            return;
+        };
+        if let Some(value) = value {
+            let value = self.expression(value);
+            self.assign(result, value);
+        }
+        self.go_to(to);
+    }
+}

@@ -1,0 +1,172 @@
+//! Checks names and types, and writes each cast out as a program, in one pass.
+
+mod calls;
+mod choices;
+mod declarations;
+mod expressions;
+mod flow;
+mod functions;
+mod names;
+mod statements;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use spellwright_syntax::{self as syntax, Mistake, Parsed, Procedure, Source, Span};
+
+use self::flow::{Flow, Label, Landing, Variable};
+use crate::{
+    Book, Constant, Die, Measure, Rule, Symbols,
+    expr::Expr,
+    hand::Part,
+    limits,
+    program::{At, Holding, Kind, Step},
+};
+
+/// `house` gives other values for some of the rules. The mistakes are in the order of their lines.
+pub fn check(source: &Arc<Source>, parsed: &Parsed, house: &[(String, Constant)]) -> Result<Book, Vec<Mistake>> {
+    let mut checker = Checker {
+        source,
+        unread: parsed.unread.iter().map(String::as_str).collect(),
+        mistakes: parsed.mistakes.clone(),
+        rules: IndexMap::new(),
+        measures: IndexMap::new(),
+        symbols: Symbols::new(Vec::new()).into(),
+        dice: IndexMap::new(),
+        procedures: IndexMap::new(),
+        called: FxHashSet::default(),
+        passages: FxHashSet::default(),
+        code: Code::default(),
+        all_steps: 0,
+    };
+    let casts = checker.declare(&parsed.declarations, house);
+    let Checker { mut mistakes, rules, measures, symbols, passages, .. } = checker;
+    // A procedure is checked wherever it is called, so its mistakes repeat.
+    mistakes.sort();
+    mistakes.dedup_by_key(|mistake| mistake.span);
+    if !mistakes.is_empty() {
+        return Err(mistakes);
+    }
+    let mut passages = Vec::from_iter(passages);
+    passages.sort();
+    let rules = rules.into_values().flatten().collect();
+    Ok(Book { rules, measures: measures.into_values().collect(), casts, symbols, passages })
+}
+
+struct Checker<'a> {
+    source: &'a Arc<Source>,
+    unread: FxHashSet<&'a str>,
+    mistakes: Vec<Mistake>,
+    /// Without a value if that could not be worked out.
+    rules: IndexMap<&'a str, Option<Rule>>,
+    measures: IndexMap<&'a str, Measure>,
+    symbols: Arc<Symbols>,
+    dice: IndexMap<&'a str, Die<Expr>>,
+    procedures: IndexMap<&'a str, &'a Procedure>,
+    called: FxHashSet<&'a str>,
+    passages: FxHashSet<Span>,
+    code: Code<'a>,
+    all_steps: usize,
+}
+
+/// The program that is being written.
+#[derive(Default)]
+struct Code<'a> {
+    steps: Vec<Step>,
+    registers: Vec<Holding>,
+    landings: Vec<Landing>,
+    /// The step that the next one follows, and what is known there. Neither, where nothing leads.
+    tail: Option<At>,
+    flow: Option<Flow>,
+    variables: usize,
+    /// The cast, and then each procedure that is being written into it.
+    frames: Vec<Frame<'a>>,
+    /// The line that is being written.
+    span: Span,
+    depth: usize,
+    is_too_large: bool,
+}
+
+#[derive(Default)]
+struct Frame<'a> {
+    variables: IndexMap<&'a str, Variable>,
+    /// Where `continue` and `break` lead.
+    loops: Vec<(Label, Label)>,
+    procedure: Option<Returning<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Returning<'a> {
+    name: &'a str,
+    result: Variable,
+    to: Label,
+}
+
+/// An expression with its type. One that is unknown has had its mistake told already.
+#[derive(Clone)]
+enum Typed {
+    Number(Expr),
+    YesNo(Expr),
+    Hand(Part<Expr>),
+    Unknown,
+}
+
+impl Typed {
+    fn constant(constant: Constant) -> Typed {
+        match constant {
+            Constant::Number(number) => Typed::Number(Expr::Number(number)),
+            Constant::YesNo(answer) => Typed::YesNo(Expr::Number(answer.into())),
+        }
+    }
+
+    fn into_parts(self) -> Option<(Kind, Expr)> {
+        match self {
+            Typed::Number(number) => Some((Kind::Number, number)),
+            Typed::YesNo(answer) => Some((Kind::YesNo, answer)),
+            Typed::Hand(dice) => Some((Kind::Hand, Expr::whole(dice))),
+            Typed::Unknown => None,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn wrong(&mut self, span: Span, cause: impl Into<String>, hint: impl Into<String>) -> Typed {
+        if !self.code.is_too_large {
+            self.mistakes.push(Mistake::new(span, cause).hint(hint));
+        }
+        Typed::Unknown
+    }
+
+    /// An expression as it was written, to quote in a message.
+    fn written(&self, expr: &syntax::Expr) -> &'a str {
+        let written = self.source.at(expr.span);
+        if written.len() > 50 || written.contains('\n') { "…" } else { written }
+    }
+
+    /// Goes one level further in, unless the cast has passed a limit. Then the rest of it is skipped.
+    fn within<T>(&mut self, span: Span, otherwise: T, write: impl FnOnce(&mut Self) -> T) -> T {
+        let passed = if self.code.depth == limits::NESTING {
+            Some(format!("this is past the limit of {} calls, blocks and brackets within each other", limits::NESTING))
+        } else if self.code.steps.len().max(self.code.registers.len()) > limits::STEPS {
+            Some(format!(
+                "this cast is past the limit of {} steps, counting a procedure wherever it is called",
+                limits::STEPS
+            ))
+        } else {
+            (self.all_steps > limits::ALL_STEPS)
+                .then(|| format!("this rulebook is past the limit of {} steps", limits::ALL_STEPS))
+        };
+        if let Some(cause) = passed {
+            self.wrong(span, cause, "make it simpler, or call a procedure from a loop rather than many times over");
+            self.code.is_too_large = true;
+        }
+        if self.code.is_too_large {
+            return otherwise;
+        }
+        self.code.depth += 1;
+        let written = write(self);
+        self.code.depth -= 1;
+        written
+    }
+}

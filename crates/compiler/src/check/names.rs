@@ -1,0 +1,144 @@
+//! What a name stands for, and what to suggest when it stands for nothing.
+
+use spellwright_syntax::{Name, Statement, Step, nearest};
+
+use super::{
+    Checker, Frame, Typed,
+    flow::{Holds, Variable},
+    functions::FUNCTIONS,
+};
+use crate::{
+    expr::{Expr, Register},
+    program::Action,
+};
+
+impl<'a> Checker<'a> {
+    /// A variable belongs to its whole cast or procedure, so all are known from its first line.
+    pub(super) fn open_frame(&mut self, given: impl Iterator<Item = &'a Name>, body: &'a [Statement]) -> Frame<'a> {
+        let mut set = Vec::new();
+        names_set(body, &mut set);
+        set.retain(|name| !self.measures.contains_key(name) && !self.rules.contains_key(name));
+        let mut frame = Frame::default();
+        for name in given.map(|name| name.word.as_str()).chain(set) {
+            frame.variables.entry(name).or_insert_with(|| self.variable(Some(name)));
+        }
+        frame
+    }
+
+    fn local(&self, name: &Name) -> Option<Variable> {
+        self.code.frames.last()?.variables.get(name.word.as_str()).copied()
+    }
+
+    pub(super) fn is_declared(&self, name: &Name) -> bool {
+        self.local(name).is_some()
+            || self.rules.contains_key(name.word.as_str())
+            || self.measures.contains_key(name.word.as_str())
+    }
+
+    pub(super) fn name(&mut self, name: &Name) -> Typed {
+        let Name { word, span } = name;
+        if let Some(variable) = self.local(name) {
+            return match self.holds(variable) {
+                Holds::Unset if !self.unread.contains(word.as_str()) => self.wrong(
+                    *span,
+                    format!("`{word}` may have no value yet: there is a way to this line that does not set it"),
+                    format!("set it first, like `{word} = 0`; or to report it, declare `measure {word}`"),
+                ),
+                Holds::Mixed => self.wrong(
+                    *span,
+                    format!("`{word}` is a number on one way to this line, and yes or no on another"),
+                    "set it to the same kind of value on every way",
+                ),
+                _ => self.held(variable),
+            };
+        }
+        if let Some(rule) = self.rules.get(word.as_str()) {
+            return rule.as_ref().map_or(Typed::Unknown, |rule| Typed::constant(rule.value));
+        }
+        match self.measures.get_full(word.as_str()) {
+            Some(_) if self.code.frames.is_empty() => self.wrong(
+                *span,
+                format!("`{word}` is a measure, which has no value outside a cast"),
+                "use a number or a rule",
+            ),
+            Some((at, _, measure)) if measure.about.is_chance => Typed::YesNo(Expr::Register(Register(at))),
+            Some((at, ..)) => Typed::Number(Expr::Register(Register(at))),
+            None => self.unknown(name),
+        }
+    }
+
+    pub(super) fn unknown(&mut self, name: &Name) -> Typed {
+        let word = name.word.as_str();
+        if self.unread.contains(word) {
+            return Typed::Unknown;
+        }
+        let frames = &self.code.frames;
+        let locals = frames.last().into_iter().flat_map(|frame| frame.variables.keys());
+        let meant = nearest(word, locals.chain(self.measures.keys()).chain(self.rules.keys()).copied());
+        let hint = match word {
+            "true" => "write `yes`".into(),
+            "false" => "write `no`".into(),
+            _ if name.sides().is_some() || self.dice.contains_key(word) => {
+                format!("to roll this die, write `roll {word}`")
+            }
+            _ if self.symbols.names.iter().any(|it| it == word) => {
+                format!("count a symbol in a hand with `count(dice, {word})`")
+            }
+            _ if self.procedures.contains_key(word) || FUNCTIONS.contains(&word) => {
+                format!("call it with brackets: `{word}(…)`")
+            }
+            _ if frames.iter().any(|frame| frame.variables.contains_key(word)) => {
+                "a procedure cannot see its caller's variables; pass it one in its brackets".into()
+            }
+            _ => match meant {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if frames.is_empty() => format!("declare it with `rule {word} = …`"),
+                None => format!(
+                    "set it first, make it an input of the cast, or declare `rule {word} = …` or `measure {word}`"
+                ),
+            },
+        };
+        self.wrong(name.span, format!("nothing is called `{word}`"), hint)
+    }
+
+    pub(super) fn set(&mut self, name: &Name, value: Typed) {
+        let word = name.word.as_str();
+        if let Some(variable) = self.local(name) {
+            return self.assign(variable, value);
+        }
+        if self.rules.contains_key(word) {
+            let hint = format!("copy it to a variable, like `left = {word}`, and change that");
+            self.wrong(name.span, format!("`{word}` is a rule, which a cast cannot change"), hint);
+        }
+        let Some((at, _, measure)) = self.measures.get_full(word) else { return };
+        let value = match (measure.about.is_chance, value) {
+            (true, Typed::YesNo(value)) | (false, Typed::Number(value)) => value,
+            (false, Typed::Hand(dice)) => Expr::read(crate::hand::Reading::Sum, dice),
+            (_, Typed::Unknown) => return,
+            (true, _) => {
+                let hint = format!("give it `yes`, `no` or a comparison; or to count, declare just `measure {word}`");
+                return drop(self.wrong(name.span, format!("`{word}` is yes or no, and this gives it a number"), hint));
+            }
+            (false, _) => {
+                let hint = format!("for a yes or no, declare `measure {word} = no`");
+                return drop(self.wrong(name.span, format!("`{word}` is a number, and this gives it yes or no"), hint));
+            }
+        };
+        self.emit(Action::set(Register(at), value));
+    }
+}
+
+/// The names that `=` sets. One that is only added to has no value to start from.
+fn names_set<'a>(body: &'a [Statement], names: &mut Vec<&'a str>) {
+    for statement in body {
+        match &statement.step {
+            Step::Set(name, _) => names.push(&name.word),
+            Step::If(arms, otherwise) => {
+                arms.iter().map(|arm| &arm.body).chain([otherwise]).for_each(|body| names_set(body, names))
+            }
+            Step::While(_, body) | Step::Repeat(_, body) => names_set(body, names),
+            Step::Choose { options, .. } => options.iter().for_each(|option| names_set(&option.body, names)),
+            _ => {}
+        }
+    }
+}

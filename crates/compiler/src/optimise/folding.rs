@@ -1,0 +1,181 @@
+//! Writes in what is known at each step: constants, and which dice a hand's name stands for.
+
+use std::rc::Rc;
+
+use spellwright_syntax::Arithmetic;
+
+use super::{Liveness, readings::sole_hand};
+use crate::{
+    expr::{Expr, Register},
+    hand::{Origin, Part},
+    program::{Action, Among, At, Program, Step},
+};
+
+#[derive(Clone, PartialEq)]
+enum Known {
+    Number(i64),
+    /// It is this part of another hand.
+    Part(Rc<Expr>),
+    /// It was picked from these dice, and the other register holds the rest of them.
+    Picked(Rc<Expr>, Register),
+}
+
+/// In the order of the registers.
+#[derive(Clone, Default)]
+struct Knowledge(Vec<(Register, Known)>);
+
+/// Says whether anything changed. The first `unknown` registers are never taken for constants.
+pub(super) fn fold(program: &mut Program, liveness: &Liveness, unknown: usize) -> bool {
+    let mut has_changed = false;
+    for (knowledge, step) in survey(program, liveness, unknown).into_iter().zip(&mut program.steps) {
+        let Some(knowledge) = knowledge else { continue };
+        step.action.each_expr_mut(|expr| has_changed |= knowledge.fold(expr));
+        if let Action::Branch(Expr::Number(holds), to) = step.action {
+            step.next = if holds != 0 { to } else { step.next };
+            step.action = Action::Pass;
+        }
+        if let Action::Gain(gains) = &mut step.action {
+            gains.retain(|(_, amount)| *amount != Expr::Number(0));
+            if gains.is_empty() {
+                step.action = Action::Pass;
+            }
+        }
+    }
+    has_changed
+}
+
+/// The registers that are needed at a step, and always hold the same number there.
+pub(crate) fn constants_at(program: &Program, at: At) -> Vec<(Register, i64)> {
+    let knowledge = survey(program, &Liveness::of(program), 0).swap_remove(at).unwrap_or_default();
+    knowledge.0.iter().filter_map(|(register, _)| Some((*register, knowledge.number(*register)?))).collect()
+}
+
+/// What is known before each step, or nothing for one that is never reached.
+fn survey(program: &Program, liveness: &Liveness, unknown: usize) -> Vec<Option<Knowledge>> {
+    let mut known: Vec<Option<Knowledge>> = vec![None; program.steps.len()];
+    let mut is_stale = vec![false; program.steps.len()];
+    known[0] = Some(Knowledge::default());
+    is_stale[0] = true;
+    while is_stale.contains(&true) {
+        for (at, step) in program.steps.iter().enumerate() {
+            let Some(before) = known[at].as_ref().filter(|_| std::mem::take(&mut is_stale[at])) else { continue };
+            let taken = before.branch_taken(step);
+            let after = before.after(&step.action, unknown);
+            for to in step.onward().filter(|to| taken.is_none_or(|taken| taken == *to)) {
+                if let Some(Knowledge(there)) = &mut known[to] {
+                    let count = there.len();
+                    there.retain(|(register, known)| after.of(*register) == Some(known));
+                    is_stale[to] |= there.len() < count;
+                } else {
+                    let needed = after.0.iter().filter(|(register, _)| liveness.is_needed_before(to, *register));
+                    known[to] = Some(Knowledge(needed.cloned().collect()));
+                    is_stale[to] = true;
+                }
+            }
+        }
+    }
+    known
+}
+
+impl Knowledge {
+    fn of(&self, register: Register) -> Option<&Known> {
+        self.0.binary_search_by_key(&register, |(register, _)| *register).ok().map(|at| &self.0[at].1)
+    }
+
+    fn number(&self, register: Register) -> Option<i64> {
+        if let Some(Known::Number(number)) = self.of(register) { Some(*number) } else { None }
+    }
+
+    fn constant(&self, expr: &Expr) -> Option<i64> {
+        expr.constant(&|register| self.number(register))
+    }
+
+    fn branch_taken(&self, step: &Step) -> Option<At> {
+        let Action::Branch(condition, to) = &step.action else { return None };
+        Some(if self.constant(condition)? != 0 { *to } else { step.next })
+    }
+
+    fn after(&self, action: &Action, unknown: usize) -> Knowledge {
+        let is_written = |register| action.written().any(|written| written == register);
+        let mut after = self.0.clone();
+        after.retain(|(register, _)| !is_written(*register));
+        match action {
+            Action::Set(sets) => after.extend(sets.iter().filter(|set| set.register.0 >= unknown).filter_map(|set| {
+                let part = || self.resolved(&set.value).filter(|part| sole_hand(part).is_some());
+                let known = self.constant(&set.value).map(Known::Number).or_else(|| Some(Known::Part(part()?)));
+                Some((set.register, known?))
+            })),
+            Action::Choose(choice) if let Among::Dice { from, set, .. } = &choice.among => {
+                let holder = |origin| set.iter().find(|set| set.value.hand() == Some(&Part::All(origin)));
+                if let (Some(picked), Some(left)) = (holder(Origin::Fresh), holder(Origin::Left)) {
+                    after.extend(self.resolved(from).map(|from| (picked.register, Known::Picked(from, left.register))));
+                }
+            }
+            _ => {}
+        }
+        after.retain(
+            |(_, known)| !matches!(known, Known::Part(hand) | Known::Picked(hand, _) if hand.mentions(is_written)),
+        );
+        after.sort_by_key(|(register, _)| *register);
+        Knowledge(after)
+    }
+
+    /// A hand, in terms of the dice that were rolled or picked.
+    fn resolved(&self, hand: &Expr) -> Option<Rc<Expr>> {
+        let mut part = hand.hand()?.clone();
+        self.resolve(&mut part);
+        Some(Expr::whole(part).into())
+    }
+
+    fn resolve(&self, part: &mut Part<Expr>) -> bool {
+        let mut has_changed = false;
+        part.each_mut(&mut |part| {
+            let known =
+                |part: &Part<Expr>| if let Part::All(Origin::Held(held)) = part { self.of(*held) } else { None };
+            let meant = match (known(part), &*part) {
+                (Some(Known::Part(meant)), _) => meant.hand().cloned(),
+                (_, Part::Without(both)) => match known(&both[1]) {
+                    Some(Known::Picked(from, left)) if from.hand() == Some(&both[0]) => Some(Part::held(*left)),
+                    _ => None,
+                },
+                _ => None,
+            };
+            has_changed |= meant.is_some();
+            meant.into_iter().for_each(|meant| *part = meant);
+        });
+        has_changed
+    }
+
+    fn fold(&self, expr: &mut Expr) -> bool {
+        if let Expr::Number(_) = expr {
+            return false;
+        }
+        if let Some(number) = self.constant(expr) {
+            *expr = Expr::Number(number);
+            return true;
+        }
+        let mut has_changed = if let Expr::Read(_, part) = expr { self.resolve(part) } else { false };
+        expr.each_inside_mut(&mut |inner| has_changed |= self.fold(inner));
+        let Some(simpler) = simpler(expr) else { return has_changed };
+        *expr = simpler;
+        true
+    }
+}
+
+fn simpler(expr: &mut Expr) -> Option<Expr> {
+    use Arithmetic::{Add, Divide, Multiply, Subtract};
+    match expr {
+        Expr::If(all) => match &mut **all {
+            [Expr::Number(0), _, taken] | [Expr::Number(_), taken, _] => Some(taken.take()),
+            [_, then, otherwise] if then == otherwise => Some(then.take()),
+            _ => None,
+        },
+        Expr::Arithmetic(operator, both) => match (operator, &mut **both) {
+            (Add | Subtract, [kept, Expr::Number(0)]) | (Add, [Expr::Number(0), kept]) => Some(kept.take()),
+            (Multiply | Divide, [kept, Expr::Number(1)]) | (Multiply, [Expr::Number(1), kept]) => Some(kept.take()),
+            (Multiply, [Expr::Number(0), _] | [_, Expr::Number(0)]) => Some(Expr::Number(0)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
