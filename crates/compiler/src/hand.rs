@@ -263,6 +263,19 @@ impl Wanted {
         self.reading.of(&self.part.hand(&origin), symbols, hands)
     }
 
+    /// What one die from one origin adds to it, if it is a total.
+    pub(crate) fn of_one(&self, face: Face, origin: Origin, symbols: &Symbols) -> i64 {
+        let mut times = 0;
+        let mut parts: SmallVec<[&Part<i64>; 4]> = SmallVec::from_elem(&self.part, 1);
+        while let Some(part) = parts.pop() {
+            times += i64::from(*part == Part::All(origin));
+            if !matches!(part, Part::Only(_, low, high) if !(*low..=*high).contains(&face.number.into())) {
+                parts.extend(part.inside().0);
+            }
+        }
+        times * self.reading.of_one(face, symbols).unwrap_or(0)
+    }
+
     /// Whether each die adds to it alone, whatever the others show.
     pub(crate) fn is_a_total(&self) -> bool {
         let compares_dice = |part: &Part<i64>| matches!(part, Part::Highest(..) | Part::Lowest(..) | Part::Without(_));

@@ -52,6 +52,15 @@ impl Falls {
         self.chances.push(chance);
     }
 
+    /// Adds a result that is an earlier one, moved some number of times.
+    #[inline]
+    fn push_moved(&mut self, earlier: usize, by: &[i64], times: i64) {
+        for (at, by) in by.iter().enumerate() {
+            self.values.push(self.values[earlier * self.width + at] + by * times);
+        }
+        self.chances.push(1.0);
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.chances.len()
     }

@@ -1,9 +1,14 @@
 //! The ways to pick from a hand. Those that read alike are one way.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Bench, Falls, Key, LOOK_UP};
-use crate::{Hand, hand::Wanted, run::Fault};
+use crate::{
+    Face, Hand,
+    hand::{Origin, Wanted},
+    run::Fault,
+};
 
 /// The largest table of results that is worth clearing for each hand.
 const MOST_CELLS: i64 = 1 << 14;
@@ -18,24 +23,18 @@ pub(crate) fn picks(
     bench: &mut Bench<'_>,
 ) -> Result<(), Fault> {
     let most = most.min(from.size());
-    let mut read = |picked: &Hand, left: &Hand| -> Key {
-        wanted.iter().map(|it| it.of(picked, left, bench.symbols, bench.hands)).collect()
-    };
-    let plain = read(plain, &from.without(plain));
+    let plain: Key = wanted.iter().map(|it| it.of(plain, &from.without(plain), bench.symbols, bench.hands)).collect();
     falls.clear(wanted.len());
     falls.push(plain.iter().copied(), 1.0);
     if wanted.iter().all(Wanted::is_a_total) {
-        let none = Hand::default();
-        let start = read(&none, from);
-        let moved = |(face, count): &(crate::Face, u32)| {
-            let alone = Hand::from_iter([*face]);
-            let picked = read(&alone, &none);
-            (
-                picked.iter().zip(read(&none, &alone)).map(|(picked, left)| picked - left).collect(),
-                i64::from(*count).min(most),
-            )
+        let adds = |wanted: &Wanted, face, origin| wanted.of_one(face, origin, bench.symbols);
+        let left = |it| from.0.iter().map(|(face, count)| adds(it, *face, Origin::Left) * i64::from(*count)).sum();
+        let start: Key = wanted.iter().map(left).collect();
+        let run = |&(face, count): &(Face, u32)| {
+            let moved = wanted.iter().map(|it| adds(it, face, Origin::Fresh) - adds(it, face, Origin::Left));
+            (moved.collect(), i64::from(count).min(most))
         };
-        let runs: Vec<(Key, i64)> = from.0.iter().map(moved).collect();
+        let runs: SmallVec<[(Key, i64); 8]> = from.0.iter().map(run).collect();
         if totals(&start, &runs, most, &plain, falls) {
             return bench.spend(falls.count() * runs.len(), || 0);
         }
@@ -63,35 +62,46 @@ fn totals(start: &[i64], runs: &[(Key, i64)], most: i64, plain: &[i64], falls: &
     }
     let offset =
         |adds: &mut dyn Iterator<Item = i64>| adds.zip(&strides).map(|(adds, stride)| adds * stride).sum::<i64>();
-    // The fewest dice that give each cell, and where its values are.
-    let mut fewest = vec![(u16::MAX, 0_u16); cells as usize];
-    let mut found = vec![origin];
-    let mut values = start.to_vec();
-    let mut before = Vec::new();
-    fewest[origin as usize] = (0, 0);
+    let plain = origin + offset(&mut plain.iter().zip(start).map(|(plain, start)| plain - start));
+    // The fewest dice that give each cell; and each cell that is found, with its row among the falls.
+    let mut fewest = vec![u16::MAX; cells as usize];
+    let mut found: Vec<Found> = Vec::with_capacity(cells as usize);
+    let note = |falls: &mut Falls, cell: i64, from: Option<usize>, adds: &[i64], taken: i64| {
+        if cell == plain {
+            return 0;
+        }
+        match from {
+            Some(row) => falls.push_moved(row, adds, taken),
+            None => falls.push(start.iter().copied(), 1.0),
+        }
+        falls.count() - 1
+    };
+    fewest[origin as usize] = 0;
+    found.push(Found { cell: origin, row: note(falls, origin, None, &[], 0), dice: 0 });
     for (adds, count) in runs {
         let step = offset(&mut adds.iter().copied());
-        before.clear();
-        before.extend(found.iter().map(|cell| (*cell, fewest[*cell as usize])));
-        for &(cell, (dice, row)) in &before {
-            for taken in 1..=(*count).min(most - i64::from(dice)) {
-                let reached = &mut fewest[(cell + taken * step) as usize];
-                if reached.0 == u16::MAX {
-                    reached.1 = found.len() as u16;
-                    found.push(cell + taken * step);
-                    adds.iter()
-                        .enumerate()
-                        .for_each(|(at, adds)| values.push(values[row as usize * start.len() + at] + taken * adds));
+        found.iter_mut().for_each(|it| it.dice = fewest[it.cell as usize].into());
+        for at in 0..found.len() {
+            let Found { mut cell, row, dice } = found[at];
+            for taken in 1..(*count).min(most - dice) + 1 {
+                cell += step;
+                let fewest = &mut fewest[cell as usize];
+                if *fewest == u16::MAX {
+                    found.push(Found { cell, row: note(falls, cell, Some(row), adds, taken), dice: 0 });
                 }
-                reached.0 = reached.0.min(dice + taken as u16);
+                *fewest = (*fewest).min((dice + taken) as u16);
             }
         }
     }
-    let plain = origin + offset(&mut plain.iter().zip(start).map(|(plain, start)| plain - start));
-    for (values, _) in values.chunks(start.len()).zip(found).filter(|(_, cell)| *cell != plain) {
-        falls.push(values.iter().copied(), 1.0);
-    }
     true
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    cell: i64,
+    row: usize,
+    /// The fewest dice that gave it, before the face in hand.
+    dice: i64,
 }
 
 /// Tries every different pick, counting up like an odometer.

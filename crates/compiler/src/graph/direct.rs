@@ -6,25 +6,25 @@ use super::{explorer::Sink, states::States};
 use crate::run::Runner;
 
 #[inline]
-fn node(states: &mut States<'_>, runner: &Runner<'_>) -> Node {
+fn node(states: &mut States, runner: &Runner<'_>) -> Node {
     states.node_by(runner.at, |register| runner.registers[register.0].now)
 }
 
-pub(super) struct IntoWays<'s, 'a> {
-    states: &'s mut States<'a>,
+pub(super) struct IntoWays<'s> {
+    states: &'s mut States,
     ways: &'s mut Ways,
     /// Where the way in hand begins.
     first_link: usize,
     first_gain: usize,
 }
 
-impl<'s, 'a> IntoWays<'s, 'a> {
-    pub(super) fn new(states: &'s mut States<'a>, ways: &'s mut Ways) -> Self {
+impl<'s> IntoWays<'s> {
+    pub(super) fn new(states: &'s mut States, ways: &'s mut Ways) -> Self {
         IntoWays { first_link: ways.links.len(), first_gain: ways.gains.len(), states, ways }
     }
 }
 
-impl Sink for IntoWays<'_, '_> {
+impl Sink for IntoWays<'_> {
     #[inline]
     fn result(&mut self, runner: &Runner<'_>, chance: f64) {
         let to = node(self.states, runner);
@@ -49,12 +49,12 @@ impl Sink for IntoWays<'_, '_> {
     }
 }
 
-pub(super) struct IntoOutcomes<'s, 'a> {
-    pub(super) states: &'s mut States<'a>,
+pub(super) struct IntoOutcomes<'s> {
+    pub(super) states: &'s mut States,
     pub(super) outcomes: &'s mut Outcomes,
 }
 
-impl Sink for IntoOutcomes<'_, '_> {
+impl Sink for IntoOutcomes<'_> {
     fn result(&mut self, runner: &Runner<'_>, chance: f64) {
         let row = self.outcomes.add(Link { to: node(self.states, runner), chance });
         row.iter_mut().zip(&runner.gains).for_each(|(slot, gain)| *slot = gain.now);

@@ -12,6 +12,7 @@ use crate::{
     falls::{Bench, Falls, falls, picks},
     hand::Wanted,
     limits,
+    optimise::Liveness,
     program::{Action, At, Program},
     run::{Fault, Form, Forms, Halt, Runner, Value},
 };
@@ -32,6 +33,7 @@ pub(super) trait Sink {
 pub(super) struct Explorer<'a> {
     pub(super) runner: Runner<'a>,
     pub(super) meter: Meter,
+    liveness: Rc<Liveness>,
     /// The state that each result is run from.
     start: Vec<(Register, Value)>,
     rolls: FxHashMap<Roll, Rc<Falls>>,
@@ -40,19 +42,23 @@ pub(super) struct Explorer<'a> {
     pub(super) options: Falls,
     /// For each roll, the branches at which its results become states of their own. Once found, they never change.
     halts: Vec<Option<Rc<[At]>>>,
+    /// For each choice, the options that take the results of the roll after them as their own. These never change either.
+    rolling: Vec<Option<Rc<[usize]>>>,
 }
 
 impl<'a> Explorer<'a> {
-    pub(super) fn new(program: &'a Program, budget: &Budget) -> Explorer<'a> {
+    pub(super) fn new(program: &'a Program, liveness: Rc<Liveness>, budget: &Budget) -> Explorer<'a> {
         Explorer {
             // It listens, so as to note the passages that are entered.
             runner: Runner { said: Some(Vec::new()), ..Runner::new(program) },
             meter: Meter::new(budget),
+            liveness,
             start: Vec::new(),
             rolls: FxHashMap::default(),
             roll_bytes: 0,
             options: Falls::default(),
             halts: vec![None; program.steps.len()],
+            rolling: vec![None; program.steps.len()],
         }
     }
 
@@ -95,10 +101,15 @@ impl<'a> Explorer<'a> {
                 sink.close_way();
             }
             Due::Option(allowed) => {
+                let rolling = self.rolling[at].clone().unwrap_or_default();
                 for (_, option) in allowed.into_iter().enumerate().filter(|(way, _)| is_wanted(*way)) {
                     self.rewind();
                     self.runner.take_option(at, option)?;
-                    self.found(1.0, sink)?;
+                    if rolling.contains(&option) {
+                        self.roll_on(sink)?
+                    } else {
+                        self.found(1.0, sink)?
+                    }
                     sink.close_way();
                 }
             }
@@ -119,6 +130,28 @@ impl<'a> Explorer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Goes on through the roll that the runner has come to, if it is a small one.
+    fn roll_on(&mut self, sink: &mut impl Sink) -> Result<(), Fault> {
+        let at = self.runner.at;
+        let Some(falls) = self.small_roll()? else { return self.found(1.0, sink) };
+        let held: SmallVec<[_; 8]> =
+            self.liveness.before(at).map(|register| (register, self.runner.registers[register.0])).collect();
+        let gains: SmallVec<[Value; 8]> = self.runner.gains[..].into();
+        for (values, chance) in falls.iter() {
+            held.iter().for_each(|(register, value)| self.runner.registers[register.0] = *value);
+            self.runner.gains.copy_from_slice(&gains);
+            self.runner.take_values(at, values, Halt::NOWHERE)?;
+            self.found(chance, sink)?;
+        }
+        Ok(())
+    }
+
+    fn small_roll(&mut self) -> Result<Option<Rc<Falls>>, Fault> {
+        let Action::Roll(..) = self.runner.program.steps[self.runner.at].action else { return Ok(None) };
+        let Due::Roll(pool) = self.runner.due()? else { return Ok(None) };
+        Ok(Some(self.falls(pool)?).filter(|falls| falls.count() < MANY_RESULTS))
     }
 
     #[inline]
@@ -158,32 +191,59 @@ impl<'a> Explorer<'a> {
         Ok(self.rolls.entry(roll).or_insert(falls.into()).clone())
     }
 
-    #[inline]
-    pub(super) fn is_new_roll(&self, at: At) -> bool {
-        self.halts[at].is_none() && matches!(self.runner.program.steps[at].action, Action::Roll(..))
+    /// Whether it has yet to be decided where the states after this step stand.
+    pub(super) fn is_unplanned(&self, at: At) -> bool {
+        self.halts[at].is_none()
+    }
+
+    /// Decides that from the state that it stands at, with its forms followed.
+    pub(super) fn plan(&mut self) -> Result<(), Fault> {
+        let at = self.runner.at;
+        self.halts[at] = Some([].into());
+        match self.runner.due()? {
+            Due::Roll(pool) => self.find_halts(pool),
+            Due::Option(allowed) => self.find_rolling(&allowed),
+            _ => Ok(()),
+        }
+    }
+
+    /// An option that loses nothing of the state on its way to a roll shares that roll with no other state of its choice.
+    /// A state for the roll would then save nothing.
+    fn find_rolling(&mut self, allowed: &[usize]) -> Result<(), Fault> {
+        let at = self.runner.at;
+        let mut rolling = Vec::new();
+        for option in allowed {
+            self.rewind();
+            self.runner.take_option(at, *option)?;
+            let forms: Vec<Form> =
+                self.liveness.before(self.runner.at).map(|it| self.runner.registers[it.0].form).collect();
+            let loses_nothing = self.start.iter().all(|(_, value)| forms.contains(&value.form));
+            rolling.extend(loses_nothing.then_some(*option));
+        }
+        self.rolling[at] = Some(rolling.into());
+        Ok(())
     }
 
     /// Decides whether a roll's results should halt where they first depend on the state, as the one that it stands at does.
     ///
     /// Then one set of results serves every state, and what follows is worked out once for each state that they lead to.
     /// That pays only if most of the results just move the state's numbers, as they do on a track.
-    pub(super) fn find_halts(&mut self, mut registers_at: impl FnMut(At) -> Vec<Register>) -> Result<(), Fault> {
+    fn find_halts(&mut self, pool: SmallVec<[Dice; 2]>) -> Result<(), Fault> {
         let at = self.runner.at;
-        self.halts[at] = Some([].into());
-        let Due::Roll(pool) = self.runner.due()? else { return Ok(()) };
         let falls = self.falls(pool)?;
         if falls.count() < MANY_RESULTS {
             return Ok(());
         }
-        let mut halts = FxHashMap::default();
+        let mut halts = FxHashSet::default();
         let mut kinds = FxHashSet::default();
         for (values, _) in falls.iter() {
             self.rewind();
             self.runner.take_values(at, values, Halt::InDoubt)?;
             let halt = self.runner.at;
             if let Action::Branch(..) = self.runner.program.steps[halt].action {
-                let registers = halts.entry(halt).or_insert_with(|| registers_at(halt));
-                let values: Vec<Value> = registers.iter().map(|register| self.runner.registers[register.0]).collect();
+                halts.insert(halt);
+                let values: Vec<Value> =
+                    self.liveness.before(halt).map(|register| self.runner.registers[register.0]).collect();
                 // A number that moves with another counts by its distance from the first that does.
                 let first =
                     |form: Form| values.iter().find(|it| it.form == form && form != Form::FIXED).map_or(0, |it| it.now);
@@ -195,7 +255,7 @@ impl<'a> Explorer<'a> {
             self.meter.spend(4 * std::mem::take(&mut self.runner.work), 0)?;
         }
         if kinds.len() * WORTHWHILE <= falls.count() {
-            self.halts[at] = Some(halts.into_keys().collect());
+            self.halts[at] = Some(halts.into_iter().collect());
         }
         Ok(())
     }

@@ -1,11 +1,15 @@
 //! An optimised program as the solver's graph. A state is a step, and the registers that are still needed there.
 
+mod cluster;
 mod direct;
 mod explorer;
+mod index;
 mod pattern;
 mod patterns;
 mod states;
 mod words;
+
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spellwright_engine::{Budget, Graph, Link, Node, Outcomes, Stop, Ways};
@@ -20,6 +24,7 @@ use self::{
 };
 use crate::{
     Due,
+    optimise::Liveness,
     program::{Action, At, Program},
     run::{Fault, Forms, Halt, Runner},
 };
@@ -31,7 +36,7 @@ pub struct CastGraph<'a> {
     /// The program before it was optimised, for messages.
     written: &'a Program,
     explorer: Explorer<'a>,
-    states: States<'a>,
+    states: States,
     known: Vec<Known>,
     pattern_size: usize,
     /// What each form comes to in the state in hand.
@@ -59,11 +64,12 @@ impl<'a> CastGraph<'a> {
     pub(crate) const START: Node = Node(1);
 
     pub(crate) fn new(program: &'a Program, written: &'a Program, budget: &Budget) -> CastGraph<'a> {
-        let mut states = States::new(program);
+        let liveness = Rc::new(Liveness::of(program));
+        let mut states = States::new(program, liveness.clone());
         states.node_by(0, |_| 0);
         CastGraph {
             written,
-            explorer: Explorer::new(program, budget),
+            explorer: Explorer::new(program, liveness, budget),
             states,
             known: program.steps.iter().map(|_| Known::default()).collect(),
             pattern_size: 0,
@@ -128,9 +134,9 @@ impl<'a> CastGraph<'a> {
 
     #[inline(never)]
     fn trace(&mut self, node: Node, at: At, request: Request<'_>) -> Result<(), Fault> {
-        if self.explorer.is_new_roll(at) {
+        if self.explorer.is_unplanned(at) {
             self.stand(node, Some(Forms::default()));
-            self.explorer.find_halts(|halt| self.states.registers(halt).to_vec())?;
+            self.explorer.plan()?;
         }
         if self.pattern_size > MOST_PATTERN_SIZE {
             self.known.fill_with(Known::default);
@@ -169,7 +175,7 @@ impl Known {
 
 impl Request<'_> {
     #[inline]
-    fn take_from(self, pattern: &mut Pattern, values: &[i64], states: &mut States<'_>, links: &mut Vec<Link>) {
+    fn take_from(self, pattern: &mut Pattern, values: &[i64], states: &mut States, links: &mut Vec<Link>) {
         match self {
             Request::Ways(ways) => pattern.ways(values, states, ways),
             Request::Outcomes(way, outcomes) => pattern.outcomes(way, values, states, links, outcomes),

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use spellwright_engine::{Gain, Link, Outcomes, Ways};
 
 use super::{
+    cluster::Cluster,
     explorer::Sink,
-    states::{Cluster, Numbers, States},
+    states::{Numbers, States},
 };
 use crate::{
     program::At,
@@ -43,9 +44,8 @@ struct Way {
 /// Results that lead to one step, and whose numbers move with the same forms.
 struct Group {
     cluster: Cluster,
-    /// The form of each register there, and then, if gains are kept apart, that of each measure's gain.
-    forms: FormList,
-    width: usize,
+    /// What each measure's gain moves with, if gains are kept apart.
+    gain_forms: Box<[Form]>,
     /// A row for each result, to be added to the gains' forms.
     gains: Vec<i64>,
 }
@@ -66,14 +66,14 @@ impl Pattern {
     }
 
     #[inline]
-    pub(super) fn ways(&mut self, values: &[i64], states: &mut States<'_>, ways: &mut Ways) {
+    pub(super) fn ways(&mut self, values: &[i64], states: &mut States, ways: &mut Ways) {
         for way in &self.ways {
-            self.groups[way.groups.clone()].iter_mut().for_each(|group| group.link(values, states, &mut ways.links));
-            let gain = |mean: &Mean| Gain {
-                measure: mean.measure,
-                amount: mean.fixed + mean.share * values[mean.form.index()] as f64,
-            };
-            ways.gains.extend(self.means[way.means.clone()].iter().map(gain));
+            for group in &mut self.groups[way.groups.clone()] {
+                states.link(&mut group.cluster, values, &mut ways.links);
+            }
+            for Mean { measure, form, share, fixed } in &self.means[way.means.clone()] {
+                ways.gains.push(Gain { measure: *measure, amount: fixed + share * values[form.index()] as f64 });
+            }
             ways.close();
         }
     }
@@ -82,14 +82,14 @@ impl Pattern {
         &mut self,
         way: usize,
         values: &[i64],
-        states: &mut States<'_>,
+        states: &mut States,
         links: &mut Vec<Link>,
         outcomes: &mut Outcomes,
     ) {
         for group in &mut self.groups[self.ways[way].groups.clone()] {
             links.clear();
-            group.link(values, states, links);
-            let base: Numbers = group.forms[group.width..].iter().map(|form| values[form.index()]).collect();
+            states.link(&mut group.cluster, values, links);
+            let base: Numbers = group.gain_forms.iter().map(|form| values[form.index()]).collect();
             for (member, link) in links.iter().enumerate() {
                 let gains = base.iter().zip(&group.gains[member * base.len()..]);
                 outcomes.add(*link).iter_mut().zip(gains).for_each(|(gain, (base, offset))| *gain = base + offset);
@@ -98,26 +98,9 @@ impl Pattern {
     }
 }
 
-impl Group {
-    #[inline]
-    fn link(&mut self, values: &[i64], states: &mut States<'_>, links: &mut Vec<Link>) {
-        let mut base = [0; crate::run::Forms::WIDEST_STATE];
-        match base.get_mut(..self.width) {
-            Some(base) => {
-                base.iter_mut().zip(&self.forms).for_each(|(base, form)| *base = values[form.index()]);
-                states.link(&mut self.cluster, base, links);
-            }
-            None => {
-                let base: Vec<i64> = self.forms[..self.width].iter().map(|form| values[form.index()]).collect();
-                states.link(&mut self.cluster, &base, links);
-            }
-        }
-    }
-}
-
 /// Makes a pattern from what exploring finds, merging equal results.
-pub(super) struct Tracing<'s, 'a> {
-    states: &'s mut States<'a>,
+pub(super) struct Tracing<'s> {
+    states: &'s mut States,
     keeps_gains: bool,
     pattern: Pattern,
     /// The groups of the way in hand.
@@ -125,8 +108,8 @@ pub(super) struct Tracing<'s, 'a> {
     members: FxHashMap<(usize, Numbers), usize>,
 }
 
-impl<'s, 'a> Tracing<'s, 'a> {
-    pub(super) fn new(states: &'s mut States<'a>, keeps_gains: bool) -> Self {
+impl<'s> Tracing<'s> {
+    pub(super) fn new(states: &'s mut States, keeps_gains: bool) -> Self {
         Tracing {
             states,
             keeps_gains,
@@ -157,7 +140,7 @@ impl<'s, 'a> Tracing<'s, 'a> {
     }
 }
 
-impl Sink for Tracing<'_, '_> {
+impl Sink for Tracing<'_> {
     fn result(&mut self, runner: &Runner<'_>, chance: f64) {
         let offset = |value: &Value| value.now - runner.tracker.values[value.form.index()];
         let registers = self.states.registers(runner.at);
@@ -168,17 +151,21 @@ impl Sink for Tracing<'_, '_> {
         let offsets: Numbers = values().map(offset).collect();
         let groups = &mut self.pattern.groups;
         let at = *self.groups.entry((runner.at, forms)).or_insert_with_key(|(at, forms)| {
-            groups.push(Group { cluster: Cluster::new(*at, width), forms: forms.clone(), width, gains: Vec::new() });
+            groups.push(Group {
+                cluster: Cluster::new(*at, &forms[..width]),
+                gain_forms: forms[width..].into(),
+                gains: Vec::new(),
+            });
             groups.len() - 1
         });
         let Group { cluster, gains, .. } = &mut groups[at];
         let member = *self.members.entry((at, offsets)).or_insert_with_key(|(_, offsets)| {
-            cluster.push(&offsets[..width], 0.0);
+            cluster.push(&offsets[..width]);
             gains.extend_from_slice(&offsets[width..]);
             self.pattern.size += 2 + offsets.len();
-            cluster.chances.len() - 1
+            cluster.members.len() - 1
         });
-        cluster.chances[member] += chance;
+        cluster.members[member].chance += chance;
         for (measure, gain) in runner.gains.iter().enumerate() {
             if !self.keeps_gains && (gain.now != 0 || gain.form != Form::FIXED) {
                 self.add_to_mean(measure, gain.form, offset(gain), chance);

@@ -5,6 +5,7 @@ use spellwright_engine::{Answer, Asked, Decision, Fact, Node, Stop, Worded};
 use super::CastGraph;
 use crate::{
     Due, Hand,
+    optimise::Liveness,
     program::{Among, Choice, Kind},
     run::{Fault, Runner, Value},
 };
@@ -33,7 +34,7 @@ impl Worded for CastGraph<'_> {
         let (at, state) = self.states.state(node);
         let program = self.explorer.runner.program;
         let mut runner = Runner { at, ..Runner::new(program) };
-        for (register, number) in crate::optimise::Liveness::of(program).before(at).zip(state) {
+        for (register, number) in Liveness::of(program).before(at).zip(state) {
             runner.registers[register.0] = Value::fixed(match program.registers[register.0].kind {
                 Kind::Hand => runner.hands.number(self.explorer.runner.hands.get(*number)),
                 _ => *number,

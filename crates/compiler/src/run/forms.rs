@@ -58,8 +58,8 @@ impl Forms {
     pub(crate) fn values(&self, state: &[i64], values: &mut Vec<i64>) {
         values.clear();
         values.push(0);
-        values.extend(state.iter().copied());
-        values.extend(self.sums.iter().map(|factors| total(factors, state)));
+        state.iter().for_each(|number| values.push(*number));
+        self.sums.iter().for_each(|factors| values.push(total(factors, state)));
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     linear::{Eliminated, Inner},
     walk::Members,
 };
-use crate::{Goal, Meter, Stop, Way};
+use crate::{Goal, Link, Meter, Stop, Way};
 
 /// One of a member's ways.
 struct LoopWay {
@@ -45,13 +45,15 @@ impl Loop {
             self.firsts.push(self.ways.len());
             for way in members.ways().each(members.ways_of(member)) {
                 let first = self.links.len();
-                let mut leaves = 0.0;
-                for link in way.links {
-                    match members.position(link.to) {
-                        Some(member) => self.links.push(Inner { member, chance: link.chance }),
-                        None => leaves += link.chance,
-                    }
+                let inner = |link: &Link| Some(Inner { member: members.position(link.to)?, chance: link.chance });
+                let mut within = 0.0;
+                for link in way.links.iter().filter_map(inner) {
+                    within += link.chance;
+                    self.links.push(link);
                 }
+                // Taking away is quicker, but would lose the precision of a way that seldom leaves.
+                let leaving = way.links.iter().filter(|link| inner(link).is_none()).map(|link| link.chance);
+                let leaves = if within < 0.9 { 1.0 - within } else { leaving.fold(0.0, |sum, chance| sum + chance) };
                 self.ways.push(LoopWay { links: first..self.links.len(), leaves, worth: 0.0 });
             }
         }

@@ -142,10 +142,13 @@ impl Sweep {
         let mut answers = vec![None; batch.len()];
         if batch.len() > 1 {
             let part = budget.among(rayon::current_num_threads().min(batch.len()));
-            answers.par_iter_mut().zip(batch).all(|(answer, (row, variant))| {
-                *answer = self.answer(*row, variant, &part).ok();
-                answer.is_some()
-            });
+            // Later rows tend to be larger, and are best begun first.
+            answers.par_iter_mut().zip(batch).rev().with_max_len(batch.len().div_ceil(64)).all(
+                |(answer, (row, variant))| {
+                    *answer = self.answer(*row, variant, &part).ok();
+                    answer.is_some()
+                },
+            );
         }
         let alone = |(row, variant): &(usize, Arc<Variant>)| self.answer(*row, variant, budget);
         answers.into_iter().zip(batch).map(|(answer, row)| answer.map_or_else(|| alone(row), Ok)).collect()
