@@ -265,15 +265,14 @@ impl Wanted {
 
     /// What one die from one origin adds to it, if it is a total.
     pub(crate) fn of_one(&self, face: Face, origin: Origin, symbols: &Symbols) -> i64 {
-        let mut times = 0;
-        let mut parts: SmallVec<[&Part<i64>; 4]> = SmallVec::from_elem(&self.part, 1);
-        while let Some(part) = parts.pop() {
-            times += i64::from(*part == Part::All(origin));
-            if !matches!(part, Part::Only(_, low, high) if !(*low..=*high).contains(&face.number.into())) {
-                parts.extend(part.inside().0);
+        fn times(part: &Part<i64>, number: i64, origin: Origin) -> i64 {
+            match part {
+                Part::All(from) => (*from == origin).into(),
+                Part::Only(_, low, high) if !(*low..=*high).contains(&number) => 0,
+                _ => part.inside().0.iter().map(|inner| times(inner, number, origin)).sum(),
             }
         }
-        times * self.reading.of_one(face, symbols).unwrap_or(0)
+        times(&self.part, face.number.into(), origin) * self.reading.of_one(face, symbols).unwrap_or(0)
     }
 
     /// Whether each die adds to it alone, whatever the others show.

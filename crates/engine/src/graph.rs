@@ -105,6 +105,11 @@ impl Ways {
     }
 
     #[inline]
+    pub(crate) fn links_of(&self, way: usize) -> Range<usize> {
+        self.starts[way].link..self.starts[way + 1].link
+    }
+
+    #[inline]
     pub fn each(&self, ways: Range<usize>) -> impl Iterator<Item = Way<'_>> {
         ways.map(|way| self.get(way))
     }

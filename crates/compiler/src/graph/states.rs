@@ -99,18 +99,25 @@ impl States {
         let Some(shift) = shift.or_else(|| fit(cluster, values, index, &mut self.list)) else {
             return link_each(cluster, values, index, &mut self.list, links);
         };
-        let first = links.len();
-        links.resize(first + cluster.members.len(), Link { to: Node::END, chance: 0.0 });
         let cells = &mut index.cells[shift..];
-        for (place, (link, member)) in links[first..].iter_mut().zip(&cluster.members).enumerate() {
+        let nodes = &mut index.nodes;
+        let list = &mut self.list;
+        let cluster = &*cluster;
+        links.extend(cluster.members.iter().enumerate().map(move |(place, member)| {
             let cell = &mut cells[member.cell];
             if *cell == Node::END {
-                *cell = self.list.add(at, cluster.state(place, values));
-                index.nodes.push(*cell);
+                *cell = meet(cluster, place, values, list, nodes);
             }
-            *link = Link { to: *cell, chance: member.chance };
-        }
+            Link { to: *cell, chance: member.chance }
+        }));
     }
+}
+
+#[inline(never)]
+fn meet(cluster: &Cluster, member: usize, values: &[i64], list: &mut List, nodes: &mut Vec<Node>) -> Node {
+    let node = list.add(cluster.at, cluster.state(member, values));
+    nodes.push(node);
+    node
 }
 
 /// Makes room for a cluster in its step's grid, if that has one.

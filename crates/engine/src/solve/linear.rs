@@ -6,7 +6,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
-use crate::{Meter, Stop};
+use crate::{Meter, Stop, measure::add_scaled};
 
 /// A link between members of a loop.
 #[derive(Clone, Copy)]
@@ -129,20 +129,37 @@ impl Eliminated {
 
     /// Turns what each member gains in one visit, a row of `width` figures, into what it gains until the loop is left.
     pub(super) fn expect(&self, figures: &mut [f64], width: usize) {
-        for column in 0..width {
-            let at = |member: usize| member * width + column;
-            let gather = |figures: &[f64], member: usize, entries: &Range<usize>| {
-                let others = self.entries[entries.clone()].iter();
-                others.fold(figures[at(member)], |sum, other| sum + other.chance * figures[at(other.member)])
-            };
-            for (member, row) in self.rows.iter().enumerate() {
-                let gained = gather(figures, member, &row.behind);
-                // With no way out this makes any gain infinite, as it should be.
-                figures[at(member)] = if gained == 0.0 { 0.0 } else { gained / row.onward };
+        match width {
+            1 => self.expect_columns::<1>(figures, width, 0),
+            2 => self.expect_columns::<2>(figures, width, 0),
+            3 => self.expect_columns::<3>(figures, width, 0),
+            _ => {
+                let whole = width - width % 4;
+                (0..whole).step_by(4).for_each(|first| self.expect_columns::<4>(figures, width, first));
+                (whole..width).for_each(|column| self.expect_columns::<1>(figures, width, column));
             }
-            for (member, row) in self.rows.iter().enumerate().rev() {
-                figures[at(member)] = gather(figures, member, &row.ahead);
+        }
+    }
+
+    fn expect_columns<const COUNT: usize>(&self, figures: &mut [f64], width: usize, first: usize) {
+        let columns = |member: usize| member * width + first..member * width + first + COUNT;
+        let gather = |figures: &[f64], member: usize, entries: &Range<usize>| {
+            let mut sum = [0.0; COUNT];
+            sum.copy_from_slice(&figures[columns(member)]);
+            for other in &self.entries[entries.clone()] {
+                add_scaled(&mut sum, &figures[columns(other.member)], other.chance);
             }
+            sum
+        };
+        for (member, row) in self.rows.iter().enumerate() {
+            // With no way out this makes any gain infinite, as it should be.
+            let gained = gather(figures, member, &row.behind)
+                .map(|gained| if gained == 0.0 { 0.0 } else { gained / row.onward });
+            figures[columns(member)].copy_from_slice(&gained);
+        }
+        for (member, row) in self.rows.iter().enumerate().rev() {
+            let gained = gather(figures, member, &row.ahead);
+            figures[columns(member)].copy_from_slice(&gained);
         }
     }
 

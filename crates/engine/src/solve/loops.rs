@@ -43,16 +43,17 @@ impl Loop {
         self.links.clear();
         for member in 0..members.count() {
             self.firsts.push(self.ways.len());
-            for way in members.ways().each(members.ways_of(member)) {
+            for way in members.ways_of(member) {
                 let first = self.links.len();
                 let inner = |link: &Link| Some(Inner { member: members.position(link.to)?, chance: link.chance });
                 let mut within = 0.0;
-                for link in way.links.iter().filter_map(inner) {
+                for link in members.inner_links(member, way).iter().filter_map(inner) {
                     within += link.chance;
                     self.links.push(link);
                 }
                 // Taking away is quicker, but would lose the precision of a way that seldom leaves.
-                let leaving = way.links.iter().filter(|link| inner(link).is_none()).map(|link| link.chance);
+                let leaving =
+                    members.ways().get(way).links.iter().filter(|link| inner(link).is_none()).map(|link| link.chance);
                 let leaves = if within < 0.9 { 1.0 - within } else { leaving.fold(0.0, |sum, chance| sum + chance) };
                 self.ways.push(LoopWay { links: first..self.links.len(), leaves, worth: 0.0 });
             }
@@ -81,11 +82,13 @@ impl Loop {
     pub(super) fn search(
         &mut self,
         members: &Members<'_>,
-        worth: impl Fn(Way<'_>) -> f64,
+        worth: impl Fn(usize, Way<'_>) -> f64,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let ways = (0..members.count()).flat_map(|member| members.ways().each(members.ways_of(member)));
-        ways.zip(&mut self.ways).for_each(|(way, own)| own.worth = worth(way));
+        for member in 0..members.count() {
+            let ways = members.ways().each(members.ways_of(member));
+            ways.zip(&mut self.ways[self.firsts[member]..]).for_each(|(way, own)| own.worth = worth(member, way));
+        }
         self.evaluate(meter)?;
         if self.has_trap() || self.worths.contains(&f64::NEG_INFINITY) {
             self.lead_out(|way| way.worth > f64::NEG_INFINITY, &[]);

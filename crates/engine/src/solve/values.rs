@@ -111,11 +111,17 @@ impl Values {
 #[inline]
 fn gather<const WIDTH: usize>(means: &[f64], links: &[Link], row: &mut [f64]) {
     let (rows, _) = means.as_chunks::<WIDTH>();
-    let mut sum = [0.0; WIDTH];
-    for link in links {
-        add_scaled(&mut sum, &rows[link.to.index()], link.chance);
+    let (pairs, last) = links.as_chunks::<2>();
+    // Two sums, so that one addition need not wait for the one before.
+    let mut even = [0.0; WIDTH];
+    let mut odd = [0.0; WIDTH];
+    for [one, other] in pairs {
+        add_scaled(&mut even, &rows[one.to.index()], one.chance);
+        add_scaled(&mut odd, &rows[other.to.index()], other.chance);
     }
-    row.copy_from_slice(&sum);
+    last.iter().for_each(|link| add_scaled(&mut even, &rows[link.to.index()], link.chance));
+    add_scaled(&mut even, &odd, 1.0);
+    row.copy_from_slice(&even);
 }
 
 impl Visitor for Values {
@@ -144,24 +150,35 @@ impl Visitor for Values {
 
     fn finish_loop(&mut self, members: &Members<'_>, meter: &mut Meter) -> Result<(), Stop> {
         self.the_loop.load(members);
+        let width = self.measures;
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.resize(members.count() * width, 0.0);
+        let is_settled = |member: &usize| members.ways_of(*member).len() == 1;
+        let row = |member: usize| member * width..(member + 1) * width;
+        for member in (0..members.count()).filter(is_settled) {
+            self.expect(members.ways().get(members.ways_of(member).start), &mut rows[row(member)]);
+        }
         match &mut self.play {
             Play::Settled(order) => {
                 order.finish_loop(members, meter)?;
                 self.the_loop.eliminate(meter)?;
             }
-            Play::Best(search) => self.the_loop.search(members, |way| search.worth(way), meter)?,
+            Play::Best(search) => {
+                // A roll may have many links, so its worth is taken from the row that it needs anyway.
+                let worth = |member, way: Way<'_>| {
+                    if is_settled(&member) { search.goal.worth(&rows[row(member)]) } else { search.worth(way) }
+                };
+                self.the_loop.search(members, worth, meter)?;
+            }
         }
         self.has_trap |= self.the_loop.has_trap();
-        let width = self.measures;
-        let mut rows = std::mem::take(&mut self.rows);
-        rows.resize(members.count() * width, 0.0);
-        for member in 0..members.count() {
+        for member in (0..members.count()).filter(|member| !is_settled(member)) {
             let way = members.ways_of(member).start + self.the_loop.pick(member);
-            self.expect(members.ways().get(way), &mut rows[member * width..][..width]);
+            self.expect(members.ways().get(way), &mut rows[row(member)]);
         }
         self.the_loop.eliminated.expect(&mut rows, width);
         for member in 0..members.count() {
-            self.settle(members.node(member), self.the_loop.pick(member), &rows[member * width..][..width]);
+            self.settle(members.node(member), self.the_loop.pick(member), &rows[row(member)]);
         }
         self.rows = rows;
         Ok(())

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::{Graph, Meter, Node, Stop, Ways};
+use crate::{Graph, Link, Meter, Node, Stop, Ways};
 
 const NEW: u32 = 0;
 const FINISHED: u32 = u32::MAX;
@@ -28,6 +28,8 @@ pub(super) trait Visitor {
 struct Open {
     node: Node,
     ways: Range<usize>,
+    /// A stretch of the links that holds all of its own that lead to open nodes.
+    inner: Range<usize>,
     /// Its place in its loop, once that has closed.
     position: usize,
 }
@@ -62,6 +64,14 @@ impl Members<'_> {
 
     pub(super) fn ways_of(&self, member: usize) -> Range<usize> {
         self.open(self.marks[member]).ways.clone()
+    }
+
+    /// Those of a way's links that may lead to members. In a large roll they are few.
+    #[inline]
+    pub(super) fn inner_links(&self, member: usize, way: usize) -> &[Link] {
+        let inner = &self.open(self.marks[member]).inner;
+        let own = self.walk.ways.links_of(way);
+        self.walk.ways.links.get(own.start.max(inner.start)..own.end.min(inner.end)).unwrap_or_default()
     }
 
     /// Which member a node is, if it is one.
@@ -137,17 +147,20 @@ impl Walk {
     #[inline]
     fn next_new(&mut self) -> Option<Node> {
         let frame = self.path.last_mut()?;
-        let mut low = frame.low;
-        let new = self.ways.links[frame.unseen.clone()].iter().position(|link| {
-            let mark = self.marks[link.to.index()];
-            if mark != NEW {
-                low = low.min(mark);
+        let marks = &self.marks[..];
+        loop {
+            let unseen = &self.ways.links[frame.unseen.clone()];
+            frame.unseen.start += unseen.iter().position(|link| marks[link.to.index()] != FINISHED)?;
+            let at = frame.unseen.start;
+            let node = self.ways.links[at].to;
+            if marks[node.index()] == NEW {
+                return Some(node);
             }
-            mark == NEW
-        });
-        frame.low = low;
-        frame.unseen.start += new?;
-        Some(self.ways.links[frame.unseen.start].to)
+            frame.low = frame.low.min(marks[node.index()]);
+            frame.unseen.start += 1;
+            let inner = &mut self.open[frame.mark as usize - 1].inner;
+            *inner = inner.start.min(at)..at + 1;
+        }
     }
 
     #[inline]
@@ -166,7 +179,7 @@ impl Walk {
             self.marks.resize(nodes, NEW);
             visitor.grow(nodes);
         }
-        self.open.push(Open { node, ways: first_way..self.ways.count(), position: 0 });
+        self.open.push(Open { node, ways: first_way..self.ways.count(), inner: self.ways.links.len()..0, position: 0 });
         let mark = self.open.len() as u32;
         self.marks[node.index()] = mark;
         self.path.push(Frame { mark, low: FINISHED, unseen: first_link..self.ways.links.len() });
