@@ -233,6 +233,15 @@ impl Program {
         self.setting.measures.len()
     }
 
+    /// For each step, whether it or a later one leads back to it.
+    pub(crate) fn loop_heads(&self) -> Vec<bool> {
+        let mut is_loop_head = vec![false; self.steps.len()];
+        for (at, step) in self.steps.iter().enumerate() {
+            step.onward().filter(|to| *to <= at).for_each(|to| is_loop_head[to] = true);
+        }
+        is_loop_head
+    }
+
     pub(crate) fn passages(&self) -> FxHashSet<Span> {
         self.steps.iter().filter_map(|step| if let Action::Enter(it) = step.action { Some(it) } else { None }).collect()
     }

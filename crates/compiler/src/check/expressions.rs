@@ -78,20 +78,24 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// From the left. A measure is read before any procedure to its right can change it.
+    /// From the left.
     pub(super) fn in_turn(&mut self, exprs: &[&'a syntax::Expr]) -> Vec<Typed> {
-        let last_call = exprs.iter().rposition(|expr| self.calls_a_procedure(expr)).unwrap_or(0);
+        let last_active = exprs.iter().rposition(|expr| self.is_active(expr)).unwrap_or(0);
         let typed = |(at, expr): (usize, &&'a syntax::Expr)| {
             let typed = self.expression(expr);
-            let reads_a_measure =
-                |(_, value): (Kind, Expr)| value.mentions(|register| register.0 < self.measures.len());
-            if at < last_call && typed.clone().into_parts().is_some_and(reads_a_measure) {
-                self.kept(typed)
-            } else {
-                typed
-            }
+            if at < last_active { self.settled(typed) } else { typed }
         };
         exprs.iter().enumerate().map(typed).collect()
+    }
+
+    /// Works a value out before a roll, a choice or a call to its right. A procedure may change a measure, and the
+    /// odds of `roll d6 + roll d8 + roll d10` need only the total so far.
+    pub(super) fn settled(&mut self, typed: Typed) -> Typed {
+        let Some((_, value)) = typed.clone().into_parts() else { return typed };
+        let is_plain =
+            matches!(value.hand(), Some(Part::All(_))) || matches!(value, Expr::Number(_) | Expr::Register(_));
+        let reads_a_measure = value.mentions(|register| register.0 < self.measures.len());
+        if is_plain && !reads_a_measure { typed } else { self.kept(typed) }
     }
 
     pub(super) fn number(&mut self, expr: &'a syntax::Expr) -> Expr {

@@ -36,9 +36,16 @@ impl<'a> Checker<'a> {
         let read = |reading, dice| Typed::Number(Expr::read(reading, dice));
         match (word, arguments) {
             ("min" | "max", [_, _, ..]) if arguments.len() <= MOST_ARGUMENTS => {
-                let typed = self.in_turn(&Vec::from_iter(arguments));
-                let numbers = typed.into_iter().zip(arguments).map(|(typed, expr)| self.as_number(typed, expr.span));
-                numbers.reduce(if word == "min" { Expr::min } else { Expr::max }).map_or(Typed::Unknown, Typed::Number)
+                let whichever = if word == "min" { Expr::min } else { Expr::max };
+                let mut so_far = self.number(&arguments[0]);
+                for next in &arguments[1..] {
+                    if self.is_active(next) {
+                        let settled = self.settled(Typed::Number(so_far));
+                        so_far = self.as_number(settled, span);
+                    }
+                    so_far = whichever(so_far, self.number(next));
+                }
+                Typed::Number(so_far)
             }
             ("abs", [number]) => Typed::Number(Expr::Abs(self.number(number).into())),
             ("sum", [dice]) => read(Reading::Sum, self.hand(dice, word)),
@@ -61,8 +68,16 @@ impl<'a> Checker<'a> {
                 Typed::Hand(Part::Without([self.hand(dice, word), self.hand(taken, word)].into()))
             }
             ("join", [_, _, ..]) if arguments.len() <= MOST_ARGUMENTS => {
-                let hands = arguments.iter().map(|dice| self.hand(dice, word));
-                hands.reduce(|one, other| Part::Join([one, other].into())).map_or(Typed::Unknown, Typed::Hand)
+                let mut so_far = self.hand(&arguments[0], word);
+                for next in &arguments[1..] {
+                    if self.is_active(next)
+                        && let Typed::Hand(settled) = self.settled(Typed::Hand(so_far.clone()))
+                    {
+                        so_far = settled;
+                    }
+                    so_far = Part::Join([so_far, self.hand(next, word)].into());
+                }
+                Typed::Hand(so_far)
             }
             _ if FUNCTIONS.contains(&word) => self.wrong(
                 span,

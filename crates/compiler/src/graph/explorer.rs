@@ -157,7 +157,7 @@ impl<'a> Explorer<'a> {
     #[inline]
     fn found(&mut self, chance: f64, sink: &mut impl Sink) -> Result<(), Fault> {
         sink.result(&self.runner, chance);
-        if self.meter.is_due(4 * std::mem::take(&mut self.runner.work)) {
+        if self.meter.is_due(std::mem::take(&mut self.runner.work)) {
             self.meter.check(self.bytes())?;
         }
         Ok(())
@@ -252,7 +252,7 @@ impl<'a> Explorer<'a> {
                     values.iter().map(|value| (value.form, value.now - first(value.form))).collect::<Vec<_>>(),
                 ));
             }
-            self.meter.spend(4 * std::mem::take(&mut self.runner.work), 0)?;
+            self.meter.spend(std::mem::take(&mut self.runner.work), 0)?;
         }
         if kinds.len() * WORTHWHILE <= falls.count() {
             self.halts[at] = Some(halts.into_iter().collect());

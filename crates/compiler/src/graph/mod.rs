@@ -210,8 +210,8 @@ impl Graph for CastGraph<'_> {
 
     /// Only a `while` can go on without end.
     fn may_grow(&self) -> bool {
-        let steps = &self.explorer.runner.program.steps;
-        let is_while = |to: At| !matches!(steps[to].action, Action::Repeat(..));
-        steps.iter().enumerate().any(|(at, step)| step.onward().any(|to| to <= at && is_while(to)))
+        let program = self.explorer.runner.program;
+        let mut heads = program.steps.iter().zip(program.loop_heads());
+        heads.any(|(step, is_loop_head)| is_loop_head && !matches!(step.action, Action::Repeat(..)))
     }
 }

@@ -53,24 +53,29 @@ pub(crate) fn constants_at(program: &Program, at: At) -> Vec<(Register, i64)> {
 /// What is known before each step, or nothing for one that is never reached.
 fn survey(program: &Program, liveness: &Liveness, unknown: usize) -> Vec<Option<Knowledge>> {
     let mut known: Vec<Option<Knowledge>> = vec![None; program.steps.len()];
-    let mut is_stale = vec![false; program.steps.len()];
+    let is_loop_head = program.loop_heads();
     known[0] = Some(Knowledge::default());
-    is_stale[0] = true;
-    while is_stale.contains(&true) {
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        // What was worked out from a guess at a loop's head must not outlive the guess.
+        known
+            .iter_mut()
+            .zip(&is_loop_head)
+            .skip(1)
+            .filter(|(_, is_head)| !**is_head)
+            .for_each(|(known, _)| *known = None);
         for (at, step) in program.steps.iter().enumerate() {
-            let Some(before) = known[at].as_ref().filter(|_| std::mem::take(&mut is_stale[at])) else { continue };
+            let Some(before) = &known[at] else { continue };
             let taken = before.branch_taken(step);
             let after = before.after(&step.action, unknown);
             for to in step.onward().filter(|to| taken.is_none_or(|taken| taken == *to)) {
-                if let Some(Knowledge(there)) = &mut known[to] {
-                    let count = there.len();
-                    there.retain(|(register, known)| after.of(*register) == Some(known));
-                    is_stale[to] |= there.len() < count;
-                } else {
-                    let needed = after.0.iter().filter(|(register, _)| liveness.is_needed_before(to, *register));
-                    known[to] = Some(Knowledge(needed.cloned().collect()));
-                    is_stale[to] = true;
-                }
+                let count = known[to].as_ref().map(|there| there.0.len());
+                let needed = || {
+                    Knowledge(after.0.iter().filter(|(it, _)| liveness.is_needed_before(to, *it)).cloned().collect())
+                };
+                let Knowledge(there) = known[to].get_or_insert_with(needed);
+                there.retain(|(register, known)| count.is_none() || after.of(*register) == Some(known));
+                is_settled &= to > at || count == Some(there.len());
             }
         }
     }

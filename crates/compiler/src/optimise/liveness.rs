@@ -17,10 +17,7 @@ impl Liveness {
         let mut after = FixedBitSet::with_capacity(program.registers.len());
         let mut needed = after.clone();
         let mut before = vec![after.clone(); program.steps.len()];
-        let mut is_loop_head = vec![false; program.steps.len()];
-        for (at, step) in program.steps.iter().enumerate() {
-            step.onward().filter(|to| *to <= at).for_each(|to| is_loop_head[to] = true);
-        }
+        let is_loop_head = program.loop_heads();
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             for (at, step) in program.steps.iter().enumerate().rev() {

@@ -88,7 +88,7 @@ impl Circle<'_> {
         levels.into_iter().collect()
     }
 
-    /// Each member's visits, by the value of one measure.
+    /// The visits of each member that can leave, by the value of one measure.
     fn spreads(
         &self,
         at: usize,
@@ -110,7 +110,9 @@ impl Circle<'_> {
             }
         };
         let column = |(member, level): (usize, i64)| {
-            rows.iter().map(|(value, row)| (value.saturating_add(level), row[member])).collect()
+            // Only what leaves the loop is sent on.
+            let rows = rows.iter().take_while(|_| self.leaves[member] > 0.0);
+            rows.map(|(value, row)| (value.saturating_add(level), row[member])).collect()
         };
         Ok(levels.into_iter().enumerate().map(column).collect())
     }
