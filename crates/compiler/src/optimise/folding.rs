@@ -24,10 +24,18 @@ enum Known {
 #[derive(Clone, Default)]
 struct Knowledge(Vec<(Register, Known)>);
 
-/// Says whether anything changed. The first `unknown` registers are never taken for constants.
-pub(super) fn fold(program: &mut Program, liveness: &Liveness, unknown: usize) -> bool {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Folding {
+    /// Leaves the measures alone, so that `power += 3` can still be seen for what it is.
+    First { measures: usize },
+    /// Leaves the hands alone, since each is by now worked out as early as it can be.
+    Last,
+}
+
+/// Says whether anything changed.
+pub(super) fn fold(program: &mut Program, liveness: &Liveness, folding: Folding) -> bool {
     let mut has_changed = false;
-    for (knowledge, step) in survey(program, liveness, unknown).into_iter().zip(&mut program.steps) {
+    for (knowledge, step) in survey(program, liveness, folding).into_iter().zip(&mut program.steps) {
         let Some(knowledge) = knowledge else { continue };
         step.action.each_expr_mut(|expr| has_changed |= knowledge.fold(expr));
         if let Action::Branch(Expr::Number(holds), to) = step.action {
@@ -46,12 +54,12 @@ pub(super) fn fold(program: &mut Program, liveness: &Liveness, unknown: usize) -
 
 /// The registers that are needed at a step, and always hold the same number there.
 pub(crate) fn constants_at(program: &Program, at: At) -> Vec<(Register, i64)> {
-    let knowledge = survey(program, &Liveness::of(program), 0).swap_remove(at).unwrap_or_default();
+    let knowledge = survey(program, &Liveness::of(program), Folding::Last).swap_remove(at).unwrap_or_default();
     knowledge.0.iter().filter_map(|(register, _)| Some((*register, knowledge.number(*register)?))).collect()
 }
 
 /// What is known before each step, or nothing for one that is never reached.
-fn survey(program: &Program, liveness: &Liveness, unknown: usize) -> Vec<Option<Knowledge>> {
+fn survey(program: &Program, liveness: &Liveness, folding: Folding) -> Vec<Option<Knowledge>> {
     let mut known: Vec<Option<Knowledge>> = vec![None; program.steps.len()];
     let is_loop_head = program.loop_heads();
     known[0] = Some(Knowledge::default());
@@ -67,7 +75,7 @@ fn survey(program: &Program, liveness: &Liveness, unknown: usize) -> Vec<Option<
         for (at, step) in program.steps.iter().enumerate() {
             let Some(before) = &known[at] else { continue };
             let taken = before.branch_taken(step);
-            let after = before.after(&step.action, unknown);
+            let after = before.after(&step.action, folding);
             for to in step.onward().filter(|to| taken.is_none_or(|taken| taken == *to)) {
                 let count = known[to].as_ref().map(|there| there.0.len());
                 let needed = || {
@@ -100,16 +108,22 @@ impl Knowledge {
         Some(if self.constant(condition)? != 0 { *to } else { step.next })
     }
 
-    fn after(&self, action: &Action, unknown: usize) -> Knowledge {
+    fn after(&self, action: &Action, folding: Folding) -> Knowledge {
         let is_written = |register| action.written().any(|written| written == register);
+        let is_left_alone =
+            |register: Register| matches!(folding, Folding::First { measures } if register.0 < measures);
         let mut after = self.0.clone();
         after.retain(|(register, _)| !is_written(*register));
         match action {
-            Action::Set(sets) => after.extend(sets.iter().filter(|set| set.register.0 >= unknown).filter_map(|set| {
-                let part = || self.resolved(&set.value).filter(|part| sole_hand(part).is_some());
-                let known = self.constant(&set.value).map(Known::Number).or_else(|| Some(Known::Part(part()?)));
-                Some((set.register, known?))
-            })),
+            Action::Set(sets) => {
+                after.extend(sets.iter().filter(|set| !is_left_alone(set.register)).filter_map(|set| {
+                    let part = || {
+                        self.resolved(&set.value).filter(|part| folding != Folding::Last && sole_hand(part).is_some())
+                    };
+                    let known = self.constant(&set.value).map(Known::Number).or_else(|| Some(Known::Part(part()?)));
+                    Some((set.register, known?))
+                }))
+            }
             Action::Choose(choice) if let Among::Dice { from, set, .. } = &choice.among => {
                 let holder = |origin| set.iter().find(|set| set.value.hand() == Some(&Part::All(origin)));
                 if let (Some(picked), Some(left)) = (holder(Origin::Fresh), holder(Origin::Left)) {

@@ -7,6 +7,7 @@ mod liveness;
 mod readings;
 mod tidy;
 
+use self::folding::Folding;
 pub(crate) use self::{folding::constants_at, liveness::Liveness, tidy::tidy};
 use crate::program::{Action, Program};
 
@@ -32,23 +33,21 @@ pub(crate) fn optimise(program: &Program, purpose: Purpose) -> Program {
         }
     }
     choices::settle(&mut program, purpose);
-    // Measures are left alone at first, so that `power += 3` can still be seen for what it is.
     let measures = program.measures();
-    simplify(&mut program, measures);
+    simplify(&mut program, Folding::First { measures });
     gains::gain_early(&mut program);
     tidy(&mut program);
     readings::read_at_once(&mut program);
-    simplify(&mut program, 0);
+    simplify(&mut program, Folding::Last);
     program
 }
 
-/// The first `unknown` registers are never taken for constants.
-fn simplify(program: &mut Program, unknown: usize) {
+fn simplify(program: &mut Program, folding: Folding) {
     tidy(program);
     let mut liveness = Liveness::of(program);
     for _ in 0..MOST_ROUNDS {
         let mut has_changed = liveness.drop_dead(program);
-        has_changed |= folding::fold(program, &liveness, unknown);
+        has_changed |= folding::fold(program, &liveness, folding);
         has_changed |= tidy(program);
         if !has_changed {
             return;

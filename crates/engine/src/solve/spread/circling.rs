@@ -134,11 +134,13 @@ impl Circle<'_> {
     /// Goes up the values and down again until nothing is left. A measure that only rises needs one sweep.
     fn sweep(&self, mut waiting: Rows, measure: usize, meter: &mut Meter) -> Result<Rows, Stop> {
         let level = self.eliminate(|step| step.gains[measure] == 0, meter)?;
-        let mut moves: Vec<&Step<'_>> = self.steps.iter().filter(|step| step.gains[measure] != 0).collect();
-        moves.sort_by_key(|step| step.gains[measure]);
+        let mut moves: BTreeMap<i64, Vec<(usize, usize, f64)>> = BTreeMap::new();
+        for step in self.steps.iter().filter(|step| step.gains[measure] != 0) {
+            moves.entry(step.gains[measure]).or_default().push((step.from, step.to, step.chance));
+        }
         let tail = TAIL * waiting.values().flatten().sum::<f64>();
         let mut visited = Rows::new();
-        let mut is_rising = moves.last().is_some_and(|step| step.gains[measure] > 0);
+        let mut is_rising = moves.last_key_value().is_some_and(|(gain, _)| *gain > 0);
         let mut last = None;
         loop {
             let past = last.map_or(Unbounded, Excluded);
@@ -156,14 +158,14 @@ impl Circle<'_> {
                 continue;
             };
             level.visit(&mut row);
-            let mut steps = row.len() + level.size() + moves.len();
+            let mut steps = row.len() + level.size();
             let is_fading = waiting.is_empty() && row.iter().sum::<f64>() < tail;
-            for alike in moves.chunk_by(|one, other| one.gains[measure] == other.gains[measure]) {
-                if !is_fading && alike.iter().any(|step| row[step.from] * step.chance > NEGLIGIBLE) {
-                    let moved = self.row(&mut waiting, value.saturating_add(alike[0].gains[measure]));
-                    alike.iter().for_each(|step| moved[step.to] += row[step.from] * step.chance);
-                    steps += ROW_STEPS;
+            for (gain, alike) in moves.iter().filter(|_| !is_fading) {
+                if alike.iter().any(|(from, _, chance)| row[*from] * chance > NEGLIGIBLE) {
+                    let moved = self.row(&mut waiting, value.saturating_add(*gain));
+                    alike.iter().for_each(|(from, to, chance)| moved[*to] += row[*from] * chance);
                 }
+                steps += ROW_STEPS + alike.len();
             }
             let row_bytes = 2 * size_of_val(&*row) + 64;
             visited.entry(value).and_modify(|before| add_scaled(before, &row, 1.0)).or_insert(row);
