@@ -109,6 +109,23 @@ impl Expr {
         found
     }
 
+    /// How many numbers, signs and hands it is made of.
+    pub(crate) fn size(&self) -> usize {
+        let mut size = 1;
+        if let Expr::Read(_, part) = self {
+            part.each(&mut |_| size += 1);
+        }
+        self.each_inside(&mut |inner| size += inner.size());
+        size
+    }
+
+    pub(crate) fn may_divide_by_zero(&self) -> bool {
+        let mut may = matches!(self, Expr::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, both)
+            if !matches!(both[1], Expr::Number(divisor) if divisor != 0));
+        self.each_inside(&mut |inner| may |= inner.may_divide_by_zero());
+        may
+    }
+
     /// Whether anything inside it reads a hand.
     pub(crate) fn has_inner_reading(&self) -> bool {
         let mut found = false;

@@ -7,6 +7,10 @@ pub const SYMBOLS: usize = 16;
 pub const STEPS: usize = 10_000;
 /// In all casts together.
 pub const ALL_STEPS: usize = 100_000;
+/// Steps, names, numbers and signs in all casts together.
+pub const WORDS: usize = 500_000;
+/// After this many, the rest of a rulebook is not checked.
+pub const MISTAKES: usize = 200;
 /// Calls, blocks and expressions within each other.
 pub const NESTING: usize = 120;
 /// In one roll or one hand.

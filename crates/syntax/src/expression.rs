@@ -92,7 +92,7 @@ fn nested(line: &mut Line<'_>, inner: fn(&mut Line<'_>) -> Read<Expr>) -> Read<E
 }
 
 pub(crate) fn expression(line: &mut Line<'_>) -> Read<Expr> {
-    nested(line, |line| alt((choosing, conditional)).parse_next(line))
+    nested(line, conditional)
 }
 
 /// An expression, or a range of two.
@@ -202,7 +202,7 @@ fn signed(line: &mut Line<'_>) -> Read<Expr> {
     }
     match opt(sign(Sign::Arithmetic(Arithmetic::Subtract))).parse_next(line)? {
         Some(start) => Ok(Expr::new(Shape::Negative(nested(line, signed)?.into()), since(start, line))),
-        None => must(alt((counted, roll, plain)), "a number, a name or a roll", "").parse_next(line),
+        None => must(alt((counted, roll, choosing, plain)), "a number, a name or a roll", "").parse_next(line),
     }
 }
 

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use crate::{
     DECLARATIONS, Mistake, Parsed, Span,
     expression::{MOST_TOKENS, too_long},
-    token::{Kind, Sign, Token, tokens},
+    token::{Kind, Sign, Token, Tokens, tokens},
 };
 
 const TAB: usize = 4;
@@ -20,6 +20,8 @@ pub(crate) struct Entry {
     pub(crate) mistake: Option<Mistake>,
     pub(crate) beneath: Vec<Entry>,
     indent: usize,
+    /// Those that are opened, less those that are closed.
+    brackets: i32,
 }
 
 impl Entry {
@@ -36,17 +38,20 @@ impl Entry {
 
     /// Whether a bracket is still open.
     fn runs_on(&self) -> bool {
-        let opened = |token: &Token| match token.kind {
-            Kind::Sign(Sign::Open | Sign::OpenList) => 1,
-            Kind::Sign(Sign::Close | Sign::CloseList) => -1,
-            _ => 0,
-        };
         let heads_a_block = self.tokens.last().is_some_and(|token| token.kind == Kind::Sign(Sign::Colon));
-        !heads_a_block && self.tokens.len() <= MOST_TOKENS && self.tokens.iter().map(opened).sum::<i32>() > 0
+        !heads_a_block && self.tokens.len() <= MOST_TOKENS && self.brackets > 0
     }
 
     fn closes_a_bracket(&self) -> bool {
         matches!(self.tokens[0].kind, Kind::Sign(Sign::Close | Sign::CloseList))
+    }
+}
+
+fn brackets(token: &Token) -> i32 {
+    match token.kind {
+        Kind::Sign(Sign::Open | Sign::OpenList) => 1,
+        Kind::Sign(Sign::Close | Sign::CloseList) => -1,
+        _ => 0,
     }
 }
 
@@ -74,12 +79,15 @@ fn entries(text: &str, lines: &[Span]) -> Vec<Entry> {
         let indent = spaces.fold(0, |column, c| if c == '\t' { (column / TAB + 1) * TAB } else { column + 1 });
         let help = comment.map_or_else(|| above.join(" "), str::to_owned);
         above.clear();
-        let entry = Entry { tokens: read.tokens, span, help, mistake: read.mistake, beneath: Vec::new(), indent };
+        let brackets = read.tokens.iter().map(brackets).sum();
+        let Tokens { tokens, mistake, .. } = read;
+        let entry = Entry { tokens, span, help, mistake, beneath: Vec::new(), indent, brackets };
         match entries.last_mut() {
             Some(last)
                 if entry.mistake.is_none() && (indent > last.indent || entry.closes_a_bracket()) && last.runs_on() =>
             {
                 last.span = last.span.to(entry.span);
+                last.brackets += entry.brackets;
                 last.tokens.extend(entry.tokens);
             }
             _ => entries.push(entry),

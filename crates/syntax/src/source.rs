@@ -7,6 +7,9 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 /// More mistakes than this are counted, since the later ones tend to follow from the first.
 const MOST_TOLD: usize = 20;
 
+/// Comparing words is slow, and a hint is only a courtesy.
+const MOST_COMPARED: usize = 500;
+
 /// A stretch of text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -99,7 +102,11 @@ impl Source {
 
 /// The known word that `wanted` is most likely a slip for.
 pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = known.into_iter().map(|word| (strsim::normalized_damerau_levenshtein(wanted, word), word));
+    let likeness = |word: &str| {
+        let longest = wanted.chars().count().max(word.chars().count());
+        1.0 - strsim::osa_distance(wanted, word) as f64 / longest as f64
+    };
+    let scored = known.into_iter().take(MOST_COMPARED).map(|word| (likeness(word), word));
     let close = scored.filter(|(likeness, _)| *likeness >= 0.6);
     close.min_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1))).map(|(_, word)| word)
 }

@@ -1,6 +1,6 @@
 //! A procedure is written out afresh wherever it is called, so each call has its own types and its own states.
 
-use spellwright_syntax::{self as syntax, Name, Procedure, Span};
+use spellwright_syntax::{self as syntax, Name, Procedure, Shape, Span};
 
 use super::{
     Checker, Returning, Typed,
@@ -30,6 +30,29 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Works out a line from the left: a measure is read before any procedure to its right can change it.
+    pub(super) fn in_order<T>(
+        &mut self,
+        line: impl IntoIterator<Item = &'a syntax::Expr>,
+        write: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let last_call = line.into_iter().filter_map(|expr| self.last_call(expr)).max().unwrap_or(0);
+        let outer = std::mem::replace(&mut self.code.last_call, last_call);
+        let written = write(self);
+        self.code.last_call = outer;
+        written
+    }
+
+    /// Where the last call of a procedure in it begins.
+    pub(super) fn last_call(&self, expr: &syntax::Expr) -> Option<usize> {
+        let mut last = match &expr.shape {
+            Shape::Call(name, _) if self.procedures.contains_key(name.word.as_str()) => Some(name.span.start),
+            _ => None,
+        };
+        expr.each_part(|part| last = last.max(self.last_call(part)));
+        last
+    }
+
     pub(super) fn call_as_step(&mut self, name: &Name, arguments: &'a [syntax::Expr]) {
         let span = self.code.span;
         if let Some(procedure) = self.procedures.get(name.word.as_str()).copied() {
@@ -45,7 +68,16 @@ impl<'a> Checker<'a> {
 
     fn write_call(&mut self, procedure: &'a Procedure, arguments: &'a [syntax::Expr], span: Span) -> Option<Variable> {
         let word = procedure.name.word.as_str();
-        let values = self.in_turn(&Vec::from_iter(arguments));
+        let last_active = arguments.iter().rfind(|argument| self.is_active(argument));
+        let mut values = Vec::new();
+        for argument in arguments {
+            let value = self.expression(argument);
+            values.push(if last_active.is_some_and(|last| last.span > argument.span) {
+                self.kept(value)
+            } else {
+                value
+            });
+        }
         if self.code.frames.iter().any(|frame| frame.procedure.is_some_and(|caller| caller.name == word)) {
             self.wrong(
                 span,
@@ -72,7 +104,7 @@ impl<'a> Checker<'a> {
         }
         frame.procedure = Some(returning);
         self.code.frames.push(frame);
-        self.block(&procedure.body);
+        self.in_order([], |checker| checker.block(&procedure.body));
         self.code.frames.pop();
         self.arrive(returning.to);
         returning.result
@@ -88,7 +120,7 @@ impl<'a> Checker<'a> {
             return;
         };
         if let Some(value) = value {
-            let value = self.expression(value);
+            let value = self.in_order([value], |checker| checker.expression(value));
             self.assign(result, value);
         }
         self.go_to(to);

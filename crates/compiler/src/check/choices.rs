@@ -1,6 +1,7 @@
 //! The three kinds of choice. What plain play does at each is written here, and nowhere else.
 
-use spellwright_syntax::{Alternative, Choosing, Comparison, Shape, Text};
+use rustc_hash::FxHashSet;
+use spellwright_syntax::{Alternative, Arithmetic, Choosing, Comparison, Shape, Text};
 
 use super::{Checker, Typed};
 use crate::{
@@ -21,23 +22,22 @@ impl<'a> Checker<'a> {
     /// An option with no habit counts as one that always holds.
     pub(super) fn menu(&mut self, is_gms: bool, question: &'a Text, written: &'a [Alternative]) {
         let after = self.label();
+        self.check_labels(written);
+        let tests = written.iter().flat_map(|option| option.allowed.iter().chain(&option.habit));
         let mut habits = Vec::new();
         let mut allowed = Vec::new();
-        for (at, option) in written.iter().enumerate() {
-            self.text(&option.label);
-            if written[..at].iter().any(|other| self.source.at(other.label.span) == self.source.at(option.label.span)) {
-                self.wrong(
-                    option.label.span,
-                    "another option of this choice has the same label",
-                    "word one of them differently",
-                );
+        self.in_order(tests, |checker| {
+            for (at, option) in written.iter().enumerate() {
+                allowed.push(option.allowed.as_ref().map_or(Expr::YES, |test| checker.yes_or_no(test)));
+                let habit = option.habit.as_ref().map_or(Expr::YES, |habit| checker.yes_or_no(habit));
+                habits.push((Expr::when(allowed[at].clone(), habit, Expr::NO), at));
             }
-            allowed.push(option.allowed.as_ref().map_or(Expr::YES, |test| self.yes_or_no(test)));
-            let habit = option.habit.as_ref().map_or(Expr::YES, |habit| self.yes_or_no(habit));
-            habits.push((Expr::when(allowed[at].clone(), habit, Expr::NO), at));
-        }
+        });
         let plain = habits.into_iter().chain(allowed.iter().cloned().zip(0..)).collect();
         let labels: Vec<_> = written.iter().map(|_| self.label()).collect();
+        if !self.has_room(question.span) {
+            return;
+        }
         let offered = written.iter().zip(allowed).zip(&labels);
         let options = offered
             .map(|((option, allowed), to)| Offered { label: option.label.span, allowed, to: self.aim(*to) })
@@ -51,13 +51,28 @@ impl<'a> Checker<'a> {
         self.resume(after);
     }
 
+    /// Options may share a label only if their conditions can keep them apart.
+    fn check_labels(&mut self, options: &'a [Alternative]) {
+        let mut always_offered = FxHashSet::default();
+        for Alternative { label, allowed, .. } in options {
+            self.text(label);
+            if allowed.is_none() && !always_offered.insert(self.source.at(label.span)) {
+                self.wrong(
+                    label.span,
+                    "another option of this choice has the same label",
+                    "word one of them differently",
+                );
+            }
+        }
+    }
+
     pub(super) fn choosing(&mut self, choosing: &'a Choosing) -> Typed {
         let from = &choosing.from;
         if let Shape::Range(low, high) = &from.shape {
             let [low, high] = self.range(low, high);
             return self.amount(choosing, low, high);
         }
-        if let Shape::Arithmetic(spellwright_syntax::Arithmetic::Subtract, low, high) = &from.shape {
+        if let Shape::Arithmetic(Arithmetic::Subtract, low, high) = &from.shape {
             let hint = format!("write `{}..{}`", self.written(low), self.written(high));
             return self.wrong(from.span, "a range needs two dots between its ends", hint);
         }

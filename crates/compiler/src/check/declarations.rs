@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spellwright_engine::About;
 use spellwright_syntax::{self as syntax, Declaration, Declared, Name, Shape, Span};
 
@@ -44,7 +45,7 @@ impl<'a> Checker<'a> {
         };
         let casts = all.iter().filter_map(cast).collect();
         for (name, procedure) in self.procedures.clone() {
-            if !self.called.contains(name) {
+            if !self.called.contains(name) && self.has_room(procedure.name.span) {
                 self.begin(procedure.name.span);
                 self.write_procedure(procedure, vec![Typed::Unknown; procedure.parameters.len()]);
             }
@@ -82,11 +83,12 @@ impl<'a> Checker<'a> {
     }
 
     fn each_once(&mut self, names: &[&Name]) {
-        for (at, name) in names.iter().enumerate() {
-            if let Some(first) = names[..at].iter().find(|other| other.word == name.word) {
-                let cause =
-                    format!("`{}` is declared already, on line {}", name.word, self.source.line_of(first.span.start));
-                self.wrong(name.span, cause, "give one of them another name");
+        let mut firsts = FxHashMap::default();
+        for Name { word, span } in names {
+            let first = *firsts.entry(word).or_insert(span);
+            if first != span && self.has_room(*span) {
+                let cause = format!("`{word}` is declared already, on line {}", self.source.line_of(first.start));
+                self.wrong(*span, cause, "give one of them another name");
             }
         }
     }
@@ -98,12 +100,15 @@ impl<'a> Checker<'a> {
         };
         let mut waiting: Vec<_> = all.iter().filter_map(rule).map(|rule| (rule, rule.1.names())).collect();
         while !waiting.is_empty() {
-            let unknown: rustc_hash::FxHashSet<&str> =
-                waiting.iter().map(|((name, ..), _)| name.word.as_str()).collect();
+            let unknown: FxHashSet<&str> = waiting.iter().map(|((name, ..), _)| name.word.as_str()).collect();
             let ready: Vec<_> =
                 waiting.extract_if(.., |(_, needs)| !needs.iter().any(|name| unknown.contains(name))).collect();
             if ready.is_empty() {
-                let ((name, ..), _) = waiting[0];
+                // The first that waits may only lead to the circle, so follow it round.
+                let next = |at: usize| waiting.iter().position(|((name, ..), _)| waiting[at].1.contains(&&*name.word));
+                let mut met = FxHashSet::default();
+                let in_circle = std::iter::successors(Some(0), |at| next(*at)).find(|at| !met.insert(*at));
+                let ((name, ..), _) = waiting[in_circle.unwrap_or(0)];
                 self.wrong(
                     name.span,
                     format!("`{}` cannot be worked out: the rules go round in a circle", name.word),
@@ -233,9 +238,11 @@ impl<'a> Checker<'a> {
         self.code = Code { flow: Some(Flow::default()), span, ..Code::default() };
         self.emit(Action::Set(Vec::new()));
         self.label();
-        for (name, measure) in self.measures.clone() {
-            let register = self.register(Some(name), if measure.about.is_chance { Kind::YesNo } else { Kind::Number });
-            self.emit(Action::set(register, Expr::Number(measure.start.number())));
+        let starts: Vec<_> = self.measures.iter().map(|(name, measure)| (*name, measure.start)).collect();
+        for (name, start) in starts {
+            let register =
+                self.register(Some(name), if let Constant::YesNo(_) = start { Kind::YesNo } else { Kind::Number });
+            self.emit(Action::set(register, Expr::Number(start.number())));
         }
     }
 
@@ -255,9 +262,9 @@ impl<'a> Checker<'a> {
         self.arrive(Label::END);
         self.emit(Action::Gain((0..self.measures.len()).map(|at| (at, Expr::Register(Register(at)))).collect()));
         self.emit(Action::End);
-        let Code { steps, registers, is_too_large, .. } = std::mem::take(&mut self.code);
+        let Code { steps, registers, .. } = std::mem::take(&mut self.code);
         let mut program = Program { steps, registers, setting: setting.clone() };
-        if !is_too_large {
+        if !self.spent.is_past_a_limit {
             tidy(&mut program);
             program.steps.iter_mut().enumerate().for_each(|(at, step)| step.origin = at);
         }

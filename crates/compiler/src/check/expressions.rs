@@ -1,17 +1,15 @@
 //! Expressions. Rolls, choices and calls become steps, and what is left of each is its value.
 
-use spellwright_syntax::{self as syntax, Arithmetic, Comparison, DieName, Name, Shape, Span, nearest};
+use spellwright_syntax::{self as syntax, Arithmetic, Comparison, Shape, Span};
 
 use super::{
     Checker, Typed,
     flow::{Holds, Label},
 };
 use crate::{
-    Dice, Die,
     expr::Expr,
-    hand::{Origin, Part, Reading},
-    limits,
-    program::{Action, Kind, Set},
+    hand::{Part, Reading},
+    program::Action,
 };
 
 impl<'a> Checker<'a> {
@@ -28,19 +26,19 @@ impl<'a> Checker<'a> {
                 Typed::Number(Expr::arithmetic(Arithmetic::Subtract, Expr::Number(0), self.number(inner)))
             }
             Shape::Arithmetic(operator, left, right) => {
-                let [left, right] = self.numbers([left, right]);
-                Typed::Number(Expr::arithmetic(*operator, left, right))
+                let so_far = self.number(left);
+                Typed::Number(Expr::arithmetic(*operator, self.number_before(right, so_far), self.number(right)))
             }
             Shape::Compare(comparison, left, right) => self.comparison(*comparison, left, right),
             Shape::Not(inner) => Typed::YesNo(Expr::compare(Comparison::Equal, self.yes_or_no(inner), Expr::NO)),
-            Shape::And(..) | Shape::Or(..) if self.is_active(expr) => {
+            Shape::And(..) | Shape::Or(..) if self.needs_branches(expr) => {
                 self.one_of(expr, expr.span, |_, holds| Typed::YesNo(Expr::Number(holds.into())))
             }
             Shape::And(left, right) => Typed::YesNo(Expr::when(self.yes_or_no(left), self.yes_or_no(right), Expr::NO)),
             Shape::Or(left, right) => Typed::YesNo(Expr::when(self.yes_or_no(left), Expr::YES, self.yes_or_no(right))),
             Shape::If { then, condition, otherwise } => self.conditional(expr, condition, [then, otherwise]),
             Shape::Call(name, arguments) => self.call(name, arguments, expr.span),
-            Shape::Roll(pool) => self.roll(pool, expr.span),
+            Shape::Roll(pool) => self.roll(pool),
             Shape::Choose(choosing) => self.choosing(choosing),
             Shape::Decimal(_) | Shape::Counted(..) | Shape::Range(..) => self.misplaced(expr),
         }
@@ -69,43 +67,39 @@ impl<'a> Checker<'a> {
 
     /// Whether it rolls, chooses or calls a procedure.
     pub(super) fn is_active(&self, expr: &syntax::Expr) -> bool {
-        expr.any(&|expr| matches!(expr.shape, Shape::Roll(_) | Shape::Choose(_))) || self.calls_a_procedure(expr)
+        expr.any(&|expr| matches!(expr.shape, Shape::Roll(_) | Shape::Choose(_))) || self.last_call(expr).is_some()
     }
 
-    pub(super) fn calls_a_procedure(&self, expr: &syntax::Expr) -> bool {
-        expr.any(
-            &|expr| matches!(&expr.shape, Shape::Call(name, _) if self.procedures.contains_key(name.word.as_str())),
-        )
-    }
-
-    /// From the left.
-    pub(super) fn in_turn(&mut self, exprs: &[&'a syntax::Expr]) -> Vec<Typed> {
-        let last_active = exprs.iter().rposition(|expr| self.is_active(expr)).unwrap_or(0);
-        let typed = |(at, expr): (usize, &&'a syntax::Expr)| {
-            let typed = self.expression(expr);
-            if at < last_active { self.settled(typed) } else { typed }
+    /// Whether its cases must be branches. What a hand's function is given may become a step, and a step that
+    /// divides must not be taken unless its case is.
+    fn needs_branches(&self, expr: &syntax::Expr) -> bool {
+        let divides = |expr: &syntax::Expr| {
+            matches!(expr.shape, Shape::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder, ..))
         };
-        exprs.iter().enumerate().map(typed).collect()
+        let is_call = |expr: &syntax::Expr| matches!(expr.shape, Shape::Call(..));
+        self.is_active(expr) || !self.code.frames.is_empty() && expr.any(&divides) && expr.any(&is_call)
     }
 
-    /// Works a value out before a roll, a choice or a call to its right. A procedure may change a measure, and the
-    /// odds of `roll d6 + roll d8 + roll d10` need only the total so far.
-    pub(super) fn settled(&mut self, typed: Typed) -> Typed {
-        let Some((_, value)) = typed.clone().into_parts() else { return typed };
-        let is_plain =
-            matches!(value.hand(), Some(Part::All(_))) || matches!(value, Expr::Number(_) | Expr::Register(_));
-        let reads_a_measure = value.mentions(|register| register.0 < self.measures.len());
-        if is_plain && !reads_a_measure { typed } else { self.kept(typed) }
+    /// Works a value out now if what is next rolls or chooses, so that the odds of `roll d6 + roll d8 + roll d10`
+    /// need only the total so far.
+    pub(super) fn before(&mut self, next: &syntax::Expr, typed: Typed) -> Typed {
+        let is_plain = matches!(
+            typed,
+            Typed::Hand(Part::All(_))
+                | Typed::Number(Expr::Number(_) | Expr::Register(_))
+                | Typed::YesNo(Expr::Number(_) | Expr::Register(_))
+        );
+        if !is_plain && self.is_active(next) { self.kept(typed) } else { typed }
+    }
+
+    pub(super) fn number_before(&mut self, next: &syntax::Expr, number: Expr) -> Expr {
+        let typed = self.before(next, Typed::Number(number));
+        self.as_number(typed, next.span)
     }
 
     pub(super) fn number(&mut self, expr: &'a syntax::Expr) -> Expr {
         let typed = self.expression(expr);
         self.as_number(typed, expr.span)
-    }
-
-    pub(super) fn numbers<const N: usize>(&mut self, exprs: [&'a syntax::Expr; N]) -> [Expr; N] {
-        let mut typed = self.in_turn(&exprs).into_iter();
-        exprs.map(|expr| self.as_number(typed.next().unwrap_or(Typed::Unknown), expr.span))
     }
 
     pub(super) fn as_number(&mut self, typed: Typed, span: Span) -> Expr {
@@ -134,11 +128,15 @@ impl<'a> Checker<'a> {
     }
 
     fn comparison(&mut self, comparison: Comparison, left: &'a syntax::Expr, right: &'a syntax::Expr) -> Typed {
-        let mut typed = self.in_turn(&[left, right]).into_iter();
         let is_of_likeness = matches!(comparison, Comparison::Equal | Comparison::Unequal);
-        Typed::YesNo(match [(); 2].map(|()| typed.next().unwrap_or(Typed::Unknown)) {
+        let first = self.expression(left);
+        Typed::YesNo(match [self.before(right, first), self.expression(right)] {
             [Typed::YesNo(one), Typed::YesNo(other)] if is_of_likeness => Expr::compare(comparison, one, other),
             [Typed::Unknown, _] | [_, Typed::Unknown] => Expr::NO,
+            [Typed::YesNo(_), _] | [_, Typed::YesNo(_)] if is_of_likeness => {
+                let hint = "compare a number with a number, and yes or no with `yes` or `no`";
+                return self.wrong(left.span.to(right.span), "this compares a number with yes or no", hint);
+            }
             [one, other] => {
                 Expr::compare(comparison, self.as_number(one, left.span), self.as_number(other, right.span))
             }
@@ -174,7 +172,7 @@ impl<'a> Checker<'a> {
         condition: &'a syntax::Expr,
         cases: [&'a syntax::Expr; 2],
     ) -> Typed {
-        if self.is_active(whole) {
+        if self.needs_branches(whole) {
             return self.one_of(condition, whole.span, |checker, holds| checker.expression(cases[usize::from(!holds)]));
         }
         let test = self.yes_or_no(condition);
@@ -210,61 +208,5 @@ impl<'a> Checker<'a> {
             }
             _ => self.held(result),
         }
-    }
-
-    fn roll(&mut self, written: &'a [syntax::Dice], span: Span) -> Typed {
-        let sides = |dice: &'a syntax::Dice| if let DieName::Sides(sides) = &dice.die { Some(sides) } else { None };
-        let exprs: Vec<_> = written.iter().flat_map(|dice| [&dice.count].into_iter().chain(sides(dice))).collect();
-        let typed = self.in_turn(&exprs);
-        let numbers: Vec<Expr> =
-            typed.into_iter().zip(exprs).map(|(typed, expr)| self.as_number(typed, expr.span)).collect();
-        let mut numbers = numbers.into_iter();
-        let mut pool = Vec::new();
-        for dice in written {
-            let count = numbers.next().unwrap_or(Expr::Number(0));
-            let die = match &dice.die {
-                DieName::Sides(_) => numbers.next().map(Die::Numbered),
-                DieName::Named(name) => self.die(name),
-            };
-            if let Some(Die::Numbered(Expr::Number(sides))) =
-                die.as_ref().filter(|_| matches!(sides(dice), Some(it) if it.names().is_empty()))
-                && !(1..=limits::FACES).contains(sides)
-            {
-                self.wrong(span, "there is no such die", "a die has from 1 side to the limit of 10,000");
-            }
-            if let Shape::Number(count) = dice.count.shape
-                && count > limits::DICE
-            {
-                self.wrong(
-                    span,
-                    format!("{count} dice are past the limit of {} in one roll", limits::DICE),
-                    "roll fewer",
-                );
-            }
-            pool.extend(die.map(|die| Dice { count, die }));
-        }
-        let register = self.register(None, Kind::Hand);
-        self.emit(Action::Roll(pool, vec![Set { register, value: Expr::whole(Part::All(Origin::Fresh)) }]));
-        Typed::Hand(Part::held(register))
-    }
-
-    fn die(&mut self, name: &Name) -> Option<Die<Expr>> {
-        let word = name.word.as_str();
-        let known = self.dice.get(word).cloned();
-        if known.is_none() && !self.unread.contains(word) {
-            let numbered = word.rsplit_once('d').filter(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
-            let hint = match (nearest(word, self.dice.keys().copied()), numbered) {
-                (Some(meant), _) => format!("did you mean `{meant}`?"),
-                (_, Some(("", _))) => {
-                    "keep some of the dice with `highest(roll 4d6, 3)` or `lowest(roll 2d20, 1)`".into()
-                }
-                (_, Some((count, sides))) => format!("put a space before the die: `roll {count} d{sides}`"),
-                _ => format!(
-                    "name a die, like `roll {word} d6` or `roll d({word})`; or declare `die {word} = [1, 2, 3]`"
-                ),
-            };
-            self.wrong(name.span, format!("there is no die called `{word}`"), hint);
-        }
-        known
     }
 }

@@ -62,7 +62,7 @@ impl Checker<'_> {
     fn push(&mut self, action: Action) -> At {
         let at = self.code.steps.len();
         self.code.steps.push(Step { action, next: at, span: self.code.span, origin: at });
-        self.all_steps += 1;
+        self.spent.steps += 1;
         at
     }
 

@@ -5,7 +5,7 @@ use spellwright_syntax::{self as syntax, Arithmetic, Name, Shape, Span, nearest}
 use super::{Checker, Typed};
 use crate::{
     expr::Expr,
-    hand::{Part, Reading},
+    hand::{Origin, Part, Reading},
 };
 
 pub(super) const FUNCTIONS: [&str; 11] =
@@ -39,11 +39,7 @@ impl<'a> Checker<'a> {
                 let whichever = if word == "min" { Expr::min } else { Expr::max };
                 let mut so_far = self.number(&arguments[0]);
                 for next in &arguments[1..] {
-                    if self.is_active(next) {
-                        let settled = self.settled(Typed::Number(so_far));
-                        so_far = self.as_number(settled, span);
-                    }
-                    so_far = whichever(so_far, self.number(next));
+                    so_far = whichever(self.number_before(next, so_far), self.number(next));
                 }
                 Typed::Number(so_far)
             }
@@ -70,9 +66,7 @@ impl<'a> Checker<'a> {
             ("join", [_, _, ..]) if arguments.len() <= MOST_ARGUMENTS => {
                 let mut so_far = self.hand(&arguments[0], word);
                 for next in &arguments[1..] {
-                    if self.is_active(next)
-                        && let Typed::Hand(settled) = self.settled(Typed::Hand(so_far.clone()))
-                    {
+                    if let Typed::Hand(settled) = self.before(next, Typed::Hand(so_far.clone())) {
                         so_far = settled;
                     }
                     so_far = Part::Join([so_far, self.hand(next, word)].into());
@@ -106,14 +100,17 @@ impl<'a> Checker<'a> {
             Typed::Unknown => {}
             _ => {
                 let cause = format!("`{}` is not a hand of dice here", self.written(expr));
-                let hint = match function {
-                    "highest" | "lowest" => usage(function),
+                let hint = match (&expr.shape, function) {
+                    (Shape::Call(end, _), _) if ["highest", "lowest"].contains(&end.word.as_str()) => {
+                        "that is the die's number; for the die itself, write `highest(dice, 1)` or `lowest(dice, 1)`"
+                    }
+                    (_, "highest" | "lowest") => usage(function),
                     _ => "a hand comes from `roll`, and becomes a plain number once anything is added to it",
                 };
                 self.wrong(expr.span, cause, hint);
             }
         }
-        Part::All(crate::hand::Origin::Nothing)
+        Part::All(Origin::Nothing)
     }
 
     fn symbol(&self, wanted: &syntax::Expr) -> Option<usize> {
@@ -132,7 +129,7 @@ impl<'a> Checker<'a> {
             }
             Shape::Name(name)
                 if let Some(meant) = nearest(&name.word, self.symbols.names.iter().map(String::as_str))
-                    .filter(|_| !self.is_declared(name)) =>
+                    .filter(|_| !self.is_declared(&name.word)) =>
             {
                 let hint = if meant == name.word {
                     "symbols are for `count`".into()
@@ -169,17 +166,21 @@ impl<'a> Checker<'a> {
                 format!("put the lower number first: `{last}..{first}`"),
             );
         }
-        self.numbers([low, high])
+        [self.number(low), self.number(high)]
     }
 
     /// Tells of `4-6` where `4..6` was meant, and says whether it did.
     pub(super) fn dashed_range(&mut self, expr: &syntax::Expr) -> bool {
         let Shape::Arithmetic(Arithmetic::Subtract, low, high) = &expr.shape else { return false };
         let (Shape::Number(low), Shape::Number(high)) = (&low.shape, &high.shape) else { return false };
+        let is_spaced = self.written(expr).contains(' ');
+        if is_spaced && !(1..*high).contains(low) {
+            return false;
+        }
         self.wrong(
             expr.span,
             format!("this takes {high} away from {low}"),
-            format!("for a range, write `{low}..{high}`"),
+            format!("for a range, write `{}..{}`", low.min(high), low.max(high)),
         );
         true
     }

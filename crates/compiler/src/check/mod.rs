@@ -7,6 +7,7 @@ mod expressions;
 mod flow;
 mod functions;
 mod names;
+mod rolls;
 mod statements;
 
 use std::sync::Arc;
@@ -38,7 +39,7 @@ pub fn check(source: &Arc<Source>, parsed: &Parsed, house: &[(String, Constant)]
         called: FxHashSet::default(),
         passages: FxHashSet::default(),
         code: Code::default(),
-        all_steps: 0,
+        spent: Spent::default(),
     };
     let casts = checker.declare(&parsed.declarations, house);
     let Checker { mut mistakes, rules, measures, symbols, passages, .. } = checker;
@@ -67,7 +68,17 @@ struct Checker<'a> {
     called: FxHashSet<&'a str>,
     passages: FxHashSet<Span>,
     code: Code<'a>,
-    all_steps: usize,
+    spent: Spent,
+}
+
+/// The work that has been done, counting whatever was written more than once.
+#[derive(Default)]
+struct Spent {
+    steps: usize,
+    words: usize,
+    mistakes: usize,
+    /// Whether a limit has been passed. Then the rest of the rulebook is skipped.
+    is_past_a_limit: bool,
 }
 
 /// The program that is being written.
@@ -85,7 +96,8 @@ struct Code<'a> {
     /// The line that is being written.
     span: Span,
     depth: usize,
-    is_too_large: bool,
+    /// Where the last call of a procedure begins, in what is being worked out. It may change any measure.
+    last_call: usize,
 }
 
 #[derive(Default)]
@@ -132,7 +144,8 @@ impl Typed {
 
 impl<'a> Checker<'a> {
     fn wrong(&mut self, span: Span, cause: impl Into<String>, hint: impl Into<String>) -> Typed {
-        if !self.code.is_too_large {
+        if !self.spent.is_past_a_limit {
+            self.spent.mistakes += 1;
             self.mistakes.push(Mistake::new(span, cause).hint(hint));
         }
         Typed::Unknown
@@ -144,29 +157,44 @@ impl<'a> Checker<'a> {
         if written.len() > 50 || written.contains('\n') { "…" } else { written }
     }
 
-    /// Goes one level further in, unless the cast has passed a limit. Then the rest of it is skipped.
+    /// Goes one level further in, unless a limit has been passed.
     fn within<T>(&mut self, span: Span, otherwise: T, write: impl FnOnce(&mut Self) -> T) -> T {
-        let passed = if self.code.depth == limits::NESTING {
-            Some(format!("this is past the limit of {} calls, blocks and brackets within each other", limits::NESTING))
-        } else if self.code.steps.len().max(self.code.registers.len()) > limits::STEPS {
-            Some(format!(
-                "this cast is past the limit of {} steps, counting a procedure wherever it is called",
-                limits::STEPS
-            ))
-        } else {
-            (self.all_steps > limits::ALL_STEPS)
-                .then(|| format!("this rulebook is past the limit of {} steps", limits::ALL_STEPS))
-        };
-        if let Some(cause) = passed {
-            self.wrong(span, cause, "make it simpler, or call a procedure from a loop rather than many times over");
-            self.code.is_too_large = true;
-        }
-        if self.code.is_too_large {
+        if !self.has_room(span) {
             return otherwise;
         }
         self.code.depth += 1;
         let written = write(self);
         self.code.depth -= 1;
         written
+    }
+
+    fn has_room(&mut self, span: Span) -> bool {
+        self.spent.words += 1;
+        if !self.spent.is_past_a_limit
+            && let Some((cause, hint)) = self.limit_passed()
+        {
+            self.wrong(span, cause, hint);
+            self.spent.is_past_a_limit = true;
+        }
+        !self.spent.is_past_a_limit
+    }
+
+    fn limit_passed(&self) -> Option<(String, &'static str)> {
+        use limits::{ALL_STEPS, MISTAKES, NESTING, STEPS, WORDS};
+        let simpler = "a procedure counts wherever it is called, so call it from a loop rather than many times over";
+        Some(if self.code.depth == NESTING {
+            let cause = format!("this is past the limit of {NESTING} calls, blocks and brackets within each other");
+            (cause, "work out parts of it on lines of their own")
+        } else if self.code.steps.len().max(self.code.registers.len()) > STEPS {
+            (format!("this cast is past the limit of {STEPS} steps"), simpler)
+        } else if self.spent.steps > ALL_STEPS {
+            (format!("this rulebook is past the limit of {ALL_STEPS} steps"), simpler)
+        } else if self.spent.words > WORDS {
+            (format!("this rulebook is past the limit of {WORDS} words and signs"), simpler)
+        } else if self.spent.mistakes > MISTAKES {
+            ("there are too many mistakes to check any further".into(), "mend the others first")
+        } else {
+            return None;
+        })
     }
 }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     expr::{Expr, Register},
+    hand::Reading,
     program::Action,
 };
 
@@ -25,19 +26,17 @@ impl<'a> Checker<'a> {
         frame
     }
 
-    fn local(&self, name: &Name) -> Option<Variable> {
-        self.code.frames.last()?.variables.get(name.word.as_str()).copied()
+    fn local(&self, word: &str) -> Option<Variable> {
+        self.code.frames.last()?.variables.get(word).copied()
     }
 
-    pub(super) fn is_declared(&self, name: &Name) -> bool {
-        self.local(name).is_some()
-            || self.rules.contains_key(name.word.as_str())
-            || self.measures.contains_key(name.word.as_str())
+    pub(super) fn is_declared(&self, word: &str) -> bool {
+        self.local(word).is_some() || self.rules.contains_key(word) || self.measures.contains_key(word)
     }
 
     pub(super) fn name(&mut self, name: &Name) -> Typed {
         let Name { word, span } = name;
-        if let Some(variable) = self.local(name) {
+        if let Some(variable) = self.local(word) {
             return match self.holds(variable) {
                 Holds::Unset if !self.unread.contains(word.as_str()) => self.wrong(
                     *span,
@@ -61,15 +60,18 @@ impl<'a> Checker<'a> {
                 format!("`{word}` is a measure, which has no value outside a cast"),
                 "use a number or a rule",
             ),
-            Some((at, _, measure)) if measure.about.is_chance => Typed::YesNo(Expr::Register(Register(at))),
-            Some((at, ..)) => Typed::Number(Expr::Register(Register(at))),
+            Some((at, _, measure)) => {
+                let typed = if measure.about.is_chance { Typed::YesNo } else { Typed::Number };
+                let value = typed(Expr::Register(Register(at)));
+                if span.start < self.code.last_call { self.kept(value) } else { value }
+            }
             None => self.unknown(name),
         }
     }
 
     pub(super) fn unknown(&mut self, name: &Name) -> Typed {
         let word = name.word.as_str();
-        if self.unread.contains(word) {
+        if self.unread.contains(word) || self.spent.is_past_a_limit {
             return Typed::Unknown;
         }
         let frames = &self.code.frames;
@@ -103,7 +105,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn set(&mut self, name: &Name, value: Typed) {
         let word = name.word.as_str();
-        if let Some(variable) = self.local(name) {
+        if let Some(variable) = self.local(word) {
             return self.assign(variable, value);
         }
         if self.rules.contains_key(word) {
@@ -113,18 +115,26 @@ impl<'a> Checker<'a> {
         let Some((at, _, measure)) = self.measures.get_full(word) else { return };
         let value = match (measure.about.is_chance, value) {
             (true, Typed::YesNo(value)) | (false, Typed::Number(value)) => value,
-            (false, Typed::Hand(dice)) => Expr::read(crate::hand::Reading::Sum, dice),
+            (false, Typed::Hand(dice)) => Expr::read(Reading::Sum, dice),
             (_, Typed::Unknown) => return,
-            (true, _) => {
-                let hint = format!("give it `yes`, `no` or a comparison; or to count, declare just `measure {word}`");
-                return drop(self.wrong(name.span, format!("`{word}` is yes or no, and this gives it a number"), hint));
-            }
-            (false, _) => {
-                let hint = format!("for a yes or no, declare `measure {word} = no`");
-                return drop(self.wrong(name.span, format!("`{word}` is a number, and this gives it yes or no"), hint));
+            (is_chance, _) => {
+                let (cause, hint) = wrong_kind(word, is_chance);
+                self.wrong(name.span, cause, hint);
+                return;
             }
         };
         self.emit(Action::set(Register(at), value));
+    }
+}
+
+/// The cause and the fix, when a measure is given the other kind of value.
+fn wrong_kind(word: &str, is_chance: bool) -> (String, String) {
+    if is_chance {
+        let hint = format!("give it `yes`, `no` or a comparison; or to count, declare just `measure {word}`");
+        (format!("`{word}` is yes or no, and this gives it a number"), hint)
+    } else {
+        let hint = format!("for a yes or no, declare `measure {word} = no`");
+        (format!("`{word}` is a number, and this gives it yes or no"), hint)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The steps of a cast.
 
-use spellwright_syntax::{self as syntax, Arm, Piece, Shape, Statement, Step, Text};
+use spellwright_syntax::{self as syntax, Arithmetic, Arm, Name, Piece, Shape, Statement, Step, Text};
 
 use super::{Checker, Typed, flow::Label};
 use crate::{
@@ -12,7 +12,7 @@ impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, body: &'a [Statement]) {
         let outer = self.code.span;
         let mut rest = body;
-        while !rest.is_empty() {
+        while rest.first().is_some_and(|first| self.has_room(first.span)) {
             let length =
                 rest.iter().position(|statement| !self.always_goes_on(statement)).map_or(rest.len(), |at| at + 1);
             let (passage, later) = rest.split_at(length);
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
 
     fn always_goes_on(&self, statement: &Statement) -> bool {
         match &statement.step {
-            Step::Set(_, value) | Step::Change(_, _, value) => !self.calls_a_procedure(value),
+            Step::Set(_, value) | Step::Change(_, _, value) => self.last_call(value).is_none(),
             Step::Say(_) | Step::Pass => true,
             _ => false,
         }
@@ -40,23 +40,13 @@ impl<'a> Checker<'a> {
     fn statement(&mut self, statement: &'a Statement) {
         match &statement.step {
             Step::Set(name, value) => {
-                let value = self.expression(value);
+                let value = self.in_order([value], |checker| checker.expression(value));
                 self.set(name, value);
             }
-            Step::Change(name, operator, amount) => {
-                // The amount comes first, so that nothing that a procedure in it adds is lost.
-                let amount = self.number(amount);
-                let before = self.name(name);
-                let is_known = !matches!(before, Typed::Unknown);
-                let before = self.as_number(before, name.span);
-                self.set(
-                    name,
-                    if is_known { Typed::Number(Expr::arithmetic(*operator, before, amount)) } else { Typed::Unknown },
-                );
-            }
+            Step::Change(name, operator, amount) => self.change(name, *operator, amount),
             Step::If(arms, otherwise) => self.alternatives(arms, otherwise),
             Step::While(condition, body) => {
-                self.looped(body, false, |checker, enter, leave| checker.condition(condition, enter, leave))
+                self.looped(body, false, |checker, enter, leave| checker.test(condition, enter, leave));
             }
             Step::Repeat(times, body) => self.repeat(times, body),
             Step::Break | Step::Continue => match self.code.frames.last().and_then(|frame| frame.loops.last()) {
@@ -73,20 +63,42 @@ impl<'a> Checker<'a> {
                 self.emit(Action::Say(said));
             }
             Step::Choose { is_gms, question, options } => self.menu(*is_gms, question, options),
-            Step::Call(name, arguments) => self.call_as_step(name, arguments),
+            Step::Call(name, arguments) => self.in_order(arguments, |checker| checker.call_as_step(name, arguments)),
             Step::Pass => {}
             // It may have been a `return` or a `stop`, so nothing is sure of what follows.
             Step::Unread => self.code.flow = None,
         }
     }
 
+    fn change(&mut self, name: &Name, operator: Arithmetic, amount: &'a syntax::Expr) {
+        // The amount comes first, so that nothing that a procedure in it adds is lost.
+        let amount = self.in_order([amount], |checker| checker.number(amount));
+        let after = match self.name(name) {
+            Typed::Unknown => Typed::Unknown,
+            Typed::YesNo(_) => {
+                let word = &name.word;
+                let hint = format!("write `{word} = yes`; or to count, start it at 0");
+                self.wrong(name.span, format!("`{word}` is yes or no, so it cannot go up or down"), hint)
+            }
+            before => Typed::Number(Expr::arithmetic(operator, self.as_number(before, name.span), amount)),
+        };
+        self.set(name, after);
+    }
+
+    fn test(&mut self, condition: &'a syntax::Expr, yes: Label, no: Label) {
+        self.in_order([condition], |checker| checker.condition(condition, yes, no));
+    }
+
     fn alternatives(&mut self, arms: &'a [Arm], otherwise: &'a [Statement]) {
         let after = self.label();
         for Arm { condition, body } in arms {
+            if !self.has_room(condition.span) {
+                return;
+            }
             self.code.span = condition.span;
             let then = self.label();
             let next = self.label();
-            self.condition(condition, then, next);
+            self.test(condition, then, next);
             self.resume(then);
             self.block(body);
             self.go_to(after);
@@ -97,7 +109,7 @@ impl<'a> Checker<'a> {
     }
 
     fn repeat(&mut self, times: &'a syntax::Expr, body: &'a [Statement]) {
-        let count = self.number(times);
+        let count = self.in_order([times], |checker| checker.number(times));
         let counter: Register = self.register(Some("the number of turns left"), Kind::Number);
         self.emit(Action::set(counter, count));
         let is_sure_to_run = matches!(times.shape, Shape::Number(1..));
@@ -131,7 +143,7 @@ impl<'a> Checker<'a> {
                 self.aim(leave);
             }
             self.go_to(top);
-            if self.flow_at(top) == before || self.code.is_too_large {
+            if self.flow_at(top) == before || self.spent.is_past_a_limit {
                 return self.resume(leave);
             }
             self.code.steps.truncate(steps);

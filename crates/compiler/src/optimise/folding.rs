@@ -4,12 +4,18 @@ use std::rc::Rc;
 
 use spellwright_syntax::Arithmetic;
 
-use super::{Liveness, readings::sole_hand};
+use super::{
+    Liveness,
+    readings::{LARGEST_COPY, sole_hand},
+};
 use crate::{
     expr::{Expr, Register},
     hand::{Origin, Part},
     program::{Action, Among, At, Program, Step},
 };
+
+/// At one step. Without a limit, the cost would be that of the steps times the variables.
+const MOST_KNOWN: usize = 128;
 
 #[derive(Clone, PartialEq)]
 enum Known {
@@ -136,14 +142,15 @@ impl Knowledge {
             |(_, known)| !matches!(known, Known::Part(hand) | Known::Picked(hand, _) if hand.mentions(is_written)),
         );
         after.sort_by_key(|(register, _)| *register);
+        after.truncate(MOST_KNOWN);
         Knowledge(after)
     }
 
     /// A hand, in terms of the dice that were rolled or picked.
     fn resolved(&self, hand: &Expr) -> Option<Rc<Expr>> {
-        let mut part = hand.hand()?.clone();
+        let mut part = hand.hand().filter(|_| hand.size() <= LARGEST_COPY)?.clone();
         self.resolve(&mut part);
-        Some(Expr::whole(part).into())
+        Some(Expr::whole(part)).filter(|resolved| resolved.size() <= LARGEST_COPY).map(Rc::new)
     }
 
     fn resolve(&self, part: &mut Part<Expr>) -> bool {

@@ -8,6 +8,10 @@ use crate::{
     program::{Action, At, Program, Set},
 };
 
+/// A value that is handed down a chain of variables in a loop takes a round for each. After this many, everything
+/// that is read counts as needed, which settles at once.
+const MOST_ROUNDS: usize = 24;
+
 pub(crate) struct Liveness {
     before: Vec<FixedBitSet>,
 }
@@ -19,12 +23,14 @@ impl Liveness {
         let mut before = vec![after.clone(); program.steps.len()];
         let is_loop_head = program.loop_heads();
         let mut is_settled = false;
+        let mut rounds = 0;
         while !std::mem::replace(&mut is_settled, true) {
+            rounds += 1;
             for (at, step) in program.steps.iter().enumerate().rev() {
                 after.clear();
                 step.onward().for_each(|to| after.union_with(&before[to]));
                 needed.clone_from(&after);
-                needed_before(&step.action, &after, &mut needed);
+                needed_before(&step.action, |set| rounds > MOST_ROUNDS || after.contains(set.register.0), &mut needed);
                 if needed != before[at] {
                     is_settled &= !is_loop_head[at];
                     std::mem::swap(&mut before[at], &mut needed);
@@ -63,11 +69,11 @@ impl Liveness {
     }
 }
 
-fn needed_before(action: &Action, after: &FixedBitSet, needed: &mut FixedBitSet) {
+fn needed_before(action: &Action, is_needed: impl Fn(&Set) -> bool, needed: &mut FixedBitSet) {
     action.written().for_each(|register| needed.remove(register.0));
     let mut need = |register: Register| needed.insert(register.0);
     let mut matters = action.sets().is_none();
-    for set in action.sets().into_iter().flatten().filter(|set| after.contains(set.register.0)) {
+    for set in action.sets().into_iter().flatten().filter(|set| is_needed(set)) {
         set.value.each_register(&mut need);
         matters = true;
     }

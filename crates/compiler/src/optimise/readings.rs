@@ -15,16 +15,32 @@ use crate::{
 
 /// A hand that is made from itself in a loop would otherwise breed readings for ever.
 const LARGEST_PART: usize = 12;
+/// Nothing larger is copied, so that a program cannot swell.
+pub(super) const LARGEST_COPY: usize = 80;
 const MOST_READINGS: usize = 2_000;
+/// The size of all that may be added to a program.
+const MOST_GROWTH: usize = 200_000;
 
 pub(super) fn read_at_once(program: &mut Program) {
     let mut writers = vec![Vec::new(); program.registers.len()];
+    let mut costs = vec![0; program.registers.len()];
     for (at, step) in program.steps.iter().enumerate() {
         step.action.written().for_each(|register| writers[register.0].push(at));
+        for set in step.action.sets().into_iter().flatten() {
+            costs[set.register.0] += LARGEST_PART * set.value.size();
+        }
     }
     let before = program.clone();
     let liveness = Liveness::of(program);
-    let mut readings = Readings { before: &before, liveness, writers, known: FxHashMap::default(), each: Vec::new() };
+    let mut readings = Readings {
+        before: &before,
+        liveness,
+        writers,
+        costs,
+        growth: 0,
+        known: FxHashMap::default(),
+        each: Vec::new(),
+    };
     for step in &mut program.steps {
         step.action.each_expr_mut(|expr| readings.replace(expr));
     }
@@ -59,7 +75,11 @@ pub(super) fn sole_hand(reading: &Expr) -> Option<Register> {
     origins.retain(|origin| *origin != Origin::Nothing);
     origins.dedup();
     match origins[..] {
-        [Origin::Held(hand)] if size <= LARGEST_PART && !reading.has_inner_reading() => Some(hand),
+        [Origin::Held(hand)]
+            if size <= LARGEST_PART && reading.size() <= LARGEST_COPY && !reading.has_inner_reading() =>
+        {
+            Some(hand)
+        }
         _ => None,
     }
 }
@@ -81,6 +101,9 @@ struct Readings<'a> {
     liveness: Liveness,
     /// The steps that set each register.
     writers: Vec<Vec<At>>,
+    /// What one more reading of each register would add to the program, at most.
+    costs: Vec<usize>,
+    growth: usize,
     known: FxHashMap<Expr, Register>,
     /// In the order of their registers, each with its hand.
     each: Vec<(Register, Expr)>,
@@ -92,22 +115,25 @@ impl Readings<'_> {
             *expr = apart;
         }
         let is_bare = matches!(expr.hand(), Some(Part::All(_)));
-        let hand = sole_hand(expr).filter(|hand| !is_bare && self.can_be_read_early(*hand, expr));
-        let Some(hand) = hand.filter(|_| self.each.len() < MOST_READINGS) else {
+        let has_room = self.each.len() < MOST_READINGS && self.growth < MOST_GROWTH;
+        let hand = sole_hand(expr).filter(|hand| has_room && !is_bare && self.can_be_read_early(*hand, expr));
+        let Some(hand) = hand else {
             return expr.each_inside_mut(&mut |inner| self.replace(inner));
         };
         let register = *self.known.entry(expr.clone()).or_insert_with(|| {
             self.each.push((hand, expr.clone()));
+            self.growth += self.costs[hand.0];
             Register(self.writers.len() + self.each.len() - 1)
         });
         *expr = if expr.hand().is_some() { Expr::whole(Part::held(register)) } else { Expr::Register(register) };
     }
 
-    /// Whether the numbers in a reading stay the same for as long as the hand is held.
+    /// Whether the numbers in a reading are safe to work out, and stay the same for as long as the hand is held.
     fn can_be_read_early(&self, hand: Register, reading: &Expr) -> bool {
         let is_held_after =
             |at: &At| self.before.steps[*at].onward().any(|to| self.liveness.is_needed_before(to, hand));
-        !reading.mentions(|register| register != hand && self.writers[register.0].iter().any(is_held_after))
+        !reading.may_divide_by_zero()
+            && !reading.mentions(|register| register != hand && self.writers[register.0].iter().any(is_held_after))
     }
 }
 
@@ -124,7 +150,8 @@ fn added_apart(expr: &Expr) -> Option<Expr> {
     }
     let Expr::Read(reading, part) = expr else { return None };
     let is_of_held_dice = !part.any(|part| matches!(part, Part::All(Origin::Fresh | Origin::Left)));
-    let [one, other] = halves(part).filter(|_| reading.is_a_total() && is_of_held_dice && !expr.has_inner_reading())?;
+    let is_simple = expr.size() <= LARGEST_COPY && !expr.has_inner_reading();
+    let [one, other] = (reading.is_a_total() && is_of_held_dice && is_simple).then(|| halves(part))??;
     Some(Expr::arithmetic(Arithmetic::Add, Expr::read(*reading, one), Expr::read(*reading, other)))
 }
 

@@ -139,9 +139,10 @@ impl Maker {
         let may_loop_freely = self.place.procedure.is_none() && !self.place.can_come_back;
         match self.below(if depth == 0 { 12 } else { 22 }) {
             0..=4 => self.change(),
-            5 | 6 if self.place.can_come_back => {
-                set(self.one_of(&["h", "g"]), call(self.one_of(&["highest", "lowest"]), [self.hand(2), Expr::Number(2)]))
-            }
+            5 | 6 if self.place.can_come_back => set(
+                self.one_of(&["h", "g"]),
+                call(self.one_of(&["highest", "lowest"]), [self.hand(2), Expr::Number(2)]),
+            ),
             5 | 6 => set(self.one_of(&["h", "g"]), self.hand(2)),
             7 => set(self.one_of(&["flag", "won"]), self.answer(2)),
             8 if self.place.can_come_back => set("either", clamped(self.number(1), 0, 1)),
@@ -307,7 +308,8 @@ impl Maker {
     fn roll(&mut self, depth: usize) -> Expr {
         let kinds = self.one_of(&[1, 1, 1, 2]);
         let dice = |_| {
-            let count = if depth == 0 { Expr::Number(self.one_of(&[1, 2, 4 - kinds])) } else { self.few(-1, 4 - kinds) };
+            let count =
+                if depth == 0 { Expr::Number(self.one_of(&[1, 2, 4 - kinds])) } else { self.few(-1, 4 - kinds) };
             let die = match self.below(6) {
                 0 | 1 => Die::Named(self.below(DICE.len())),
                 2 if depth > 0 => Die::Sides(self.few(1, 4)),

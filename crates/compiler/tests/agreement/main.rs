@@ -83,7 +83,10 @@ fn assert_possible(sample: &Sample<'_>, exact: &[Distribution]) {
     for ((seen, exact), name) in sample.distributions().iter().zip(exact).zip(MEASURES) {
         for (value, share) in seen.iter() {
             let chance = exact.chance(value);
-            assert!(chance > 0.0 && (share - chance).abs() < 0.6, "{name} was {value} in {share} of casts, not {chance}");
+            assert!(
+                chance > 0.0 && (share - chance).abs() < 0.6,
+                "{name} was {value} in {share} of casts, not {chance}"
+            );
         }
     }
 }
@@ -141,7 +144,8 @@ fn plain_play_has_the_odds_of_an_enumeration() {
             }
         }
         for event in [Bounds::any(roller), Bounds::any(roller)] {
-            let expected = expectation(&endings, |totals| event.holds(&event.measures.map(|at| totals[at])).unwrap().into());
+            let expected =
+                expectation(&endings, |totals| event.holds(&event.measures.map(|at| totals[at])).unwrap().into());
             assert_close(solver.chance_from(start, &event).unwrap(), expected, "the event");
         }
         let mut sample = Sample::new(ALL.len(), None);

@@ -21,7 +21,10 @@ pub enum Halt {
     /// The faces of each die.
     Roll(Vec<Vec<Face>>),
     /// Plain play's reply is first.
-    Choice { is_gms: bool, replies: Vec<Value> },
+    Choice {
+        is_gms: bool,
+        replies: Vec<Value>,
+    },
     Over,
     Returned(Value),
     /// Past what is worth listing in full.

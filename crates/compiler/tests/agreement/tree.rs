@@ -60,7 +60,10 @@ pub enum Step {
     If(Vec<(Expr, Block)>, Block),
     While(Expr, Block),
     Repeat(Expr, Block),
-    Menu { is_gms: bool, options: Vec<Offer> },
+    Menu {
+        is_gms: bool,
+        options: Vec<Offer>,
+    },
     Call(Expr),
     Return(Expr),
     Say(Expr),
