@@ -45,6 +45,7 @@ enum Command {
 
 fn main() -> ExitCode {
     ending::watch();
+    lab::watch::end_with_the_watcher();
     let mut line: Vec<OsString> = std::env::args_os().collect();
     if lab::watch::is_wanted(&line) {
         return lab::watch::run(&line).map_or_else(|error| report(&error), |()| ExitCode::SUCCESS);

@@ -131,7 +131,7 @@ pub(crate) fn run(command: Command, named: Option<Rulebook>, context: &Context) 
             asked.output.deliver(&with_progress(|budget| find(&rules, &study, &target, budget))?, Figures::Table)
         }),
         Command::Report { system, output, json, start, .. } => {
-            let rulebook = rulebook::is_path(&system).then(|| rulebook::read(system.as_ref())).transpose()?;
+            let rulebook = rulebook::is_path(&system)?.then(|| rulebook::read(system.as_ref())).transpose()?;
             let key = rulebook.as_ref().map_or(system.as_str(), |rulebook| rulebook.info().key);
             let rules = start.rules(rulebook.as_ref(), context)?.with(settings(key, &context.set)?)?;
             let report = with_progress(|budget| Report::new(&rules, key, budget))?;
@@ -141,7 +141,7 @@ pub(crate) fn run(command: Command, named: Option<Rulebook>, context: &Context) 
                 None => print_report(&report, &system, &start, context),
             }
         }
-        Command::Check { rulebook, .. } => rulebook::check(&rulebook),
+        Command::Check { rulebook, .. } => rulebook::check(&rulebook, context),
         Command::Playtest { json } => {
             let campaign = context.open()?;
             let exhibits = Playtest::of(&campaign)?.exhibits(&spellwright_systems::rules());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use spellwright_engine::Who;
-use spellwright_kit::{Askable, Design, Field, Input, Kind, Query, Refusal, Rules, words};
+use spellwright_kit::{Askable, Design, Field, Goals, Input, Kind, Query, Refusal, Rules, words};
 use spellwright_lab::{Show, Study};
 use spellwright_rulebook::Rulebook;
 
@@ -26,7 +26,7 @@ pub(crate) struct Asked<O> {
 #[derive(Args)]
 #[command(next_help_heading = "What to work out")]
 struct Play {
-    /// Find the best play for a weighted sum of measures, such as "cast - 2*burn"
+    /// Find the best play for a weighted sum of measures, such as "cast - 2*burn", or for a named goal
     #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
     maximize: Option<String>,
     /// Find the chance of an event, such as "cast and rounds <= 2"
@@ -177,7 +177,11 @@ fn with_questions<O: Args>(system: Command, key: &str, rules: &Rules) -> Command
         let command =
             Command::new(question.name().to_owned()).args(form.fields.iter().map(|field| flag(field, &taken)));
         let command = Output::augment_args(Play::augment_args(O::augment_args(command)));
-        command.about(form.title).long_about(None).after_help(guide(&**question, &form.help))
+        command.about(form.title).long_about(None).after_help(guide(
+            &**question,
+            &form.help,
+            &rules.goals(key, &**question),
+        ))
     }))
 }
 
@@ -192,12 +196,17 @@ fn flag(field: &Field, taken: &[&str]) -> Arg {
     if taken.contains(&long.as_str()) { flag.long(format!("input-{long}")) } else { flag }
 }
 
-fn guide(question: &dyn Askable, plain_play: &str) -> String {
+fn guide(question: &dyn Askable, plain_play: &str, goals: &Goals) -> String {
     let names = |is_chance: bool| {
         let of_kind = question.measures().into_iter().filter(|about| about.is_chance == is_chance);
         words::all(&of_kind.map(|about| about.name).collect::<Vec<_>>())
     };
-    let kinds = [("Measures that count", names(false)), ("Measures that are yes or no", names(true))];
+    let goals: Vec<String> = goals.keys().map(|name| format!("“{}”", words::excerpt(name))).collect();
+    let kinds = [
+        ("Measures that count", names(false)),
+        ("Measures that are yes or no", names(true)),
+        ("Goals", words::all(&goals)),
+    ];
     let lines =
         kinds.into_iter().filter(|(_, names)| !names.is_empty()).map(|(kind, names)| format!("\n{kind}: {names}."));
     format!("{plain_play}\n{}", lines.collect::<String>())

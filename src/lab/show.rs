@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
 use spellwright_campaign::{Fault, write_output};
-use spellwright_kit::{Chart, Finding, Refusal};
+use spellwright_kit::{Chart, Finding, Refusal, refuse};
 use spellwright_lab::{Cell, Exhibit, Format};
 
 use crate::terminal::{BOLD, DIM, Page, paint, print_json};
@@ -66,6 +66,9 @@ impl Output {
 }
 
 pub(super) fn save(path: &Path, text: &str) -> Result<()> {
+    if super::rulebook::is_at(path) {
+        refuse!("{} holds a rulebook, which would be lost; write to another file", path.display());
+    }
     let failed = |error: io::Error| Fault::Storage(format!("cannot write {}: {error}", path.display()));
     write_output(path, |file| file.write_all(text.as_bytes()).map_err(failed))?;
     Ok(writeln!(io::stderr(), "Wrote {}.", path.display())?)

@@ -6,7 +6,7 @@ use std::{
     fs,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
-    process::Command,
+    process::{self, Command, Stdio},
     thread,
     time::{Duration, SystemTime},
 };
@@ -14,12 +14,26 @@ use std::{
 use anyhow::Result;
 use spellwright_kit::refuse;
 
-use super::rulebook::is_markdown;
+use super::rulebook::{is_at, is_markdown};
 
 const FLAG: &str = "--watch";
+const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 const COMMANDS: [&str; 5] = ["odds", "compare", "find", "report", "check"];
 /// Editors save by renaming, by truncating and from other machines. Looking often copes with them all.
 const GLANCE: Duration = Duration::from_millis(50);
+
+/// Set for each answer's process, whose input is then a pipe from the watcher.
+const WATCHED: &str = "SPELLWRIGHT_WATCHED";
+
+/// However a watcher ends, its pipe closes, so no answer outlives it.
+pub(crate) fn end_with_the_watcher() {
+    if env::var_os(WATCHED).is_some() {
+        thread::spawn(|| {
+            io::copy(&mut io::stdin(), &mut io::sink()).ok();
+            process::exit(1)
+        });
+    }
+}
 
 /// A rulebook with a mistake has no flags to parse, and must be watched all the same. So this reads the bare line.
 pub(crate) fn is_wanted(line: &[OsString]) -> bool {
@@ -39,10 +53,10 @@ pub(crate) fn run(line: &[OsString]) -> Result<()> {
     loop {
         let saved = stamps(&files);
         if io::stdout().is_terminal() {
-            let clear = "\x1b[2J\x1b[H";
-            anstream::stdout().write_all(clear.as_bytes()).and_then(|()| io::stdout().flush())?;
+            io::stdout().write_all(CLEAR_SCREEN).and_then(|()| io::stdout().flush())?;
         }
-        let mut answering = Command::new(&program).args(&arguments).spawn()?;
+        let mut answering =
+            Command::new(&program).args(&arguments).env(WATCHED, "yes").stdin(Stdio::piped()).spawn()?;
         let mut is_answered = false;
         while stamps(&files) == saved {
             if !is_answered && answering.try_wait()?.is_some() {
@@ -64,8 +78,9 @@ fn files_read(arguments: &[&OsString]) -> Vec<PathBuf> {
     let mut before = "";
     let read = split
         .filter(|word| !matches!(std::mem::replace(&mut before, word), "--output" | "-o") && !word.starts_with('-'));
-    let is_rules =
-        |path: &&Path| is_markdown(path) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let is_rules = |path: &&Path| {
+        is_markdown(path) || is_at(path) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    };
     read.map(Path::new).filter(is_rules).map(PathBuf::from).collect()
 }
 

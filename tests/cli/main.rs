@@ -2,6 +2,7 @@
 
 mod lab;
 mod play;
+mod rulebooks;
 mod rules;
 mod serve;
 mod transfer;

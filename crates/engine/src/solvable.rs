@@ -51,6 +51,8 @@ pub struct Decision {
 pub struct Asked {
     pub question: String,
     pub facts: Vec<Fact>,
+    /// Where it stands among the cast's questions. A card lists the lowest first.
+    pub rank: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,9 +71,13 @@ pub enum Answer {
 }
 
 impl Asked {
-    pub fn new<N: Into<i64>>(question: impl Into<String>, facts: impl IntoIterator<Item = (&'static str, N)>) -> Asked {
+    pub fn new<N: Into<i64>>(
+        rank: usize,
+        question: impl Into<String>,
+        facts: impl IntoIterator<Item = (&'static str, N)>,
+    ) -> Asked {
         let fact = |(name, value): (&str, N)| Fact { name: name.into(), value: value.into(), is_yes_or_no: false };
-        Asked { question: question.into(), facts: facts.into_iter().map(fact).collect() }
+        Asked { question: question.into(), facts: facts.into_iter().map(fact).collect(), rank }
     }
 }
 

@@ -58,8 +58,8 @@ pub use form::{Field, Filled, Form, Input, Kind, Pick, input};
 pub use line::{Line, Tone};
 pub use list::{Column, List};
 pub use odds::{
-    Askable, Asking, Choices, Event, Goals, Measured, Query, Question, Review, Row, Show, Study, Sweep, check_goals,
-    parse_goal,
+    Askable, Asking, Card, Event, Goals, Measured, Merit, Query, Question, Review, Row, Scrutiny, Show, Study, Sweep,
+    Trial, check_goals, narrow_goal, parse_goal,
 };
 pub use refusal::{Refusal, Result};
 pub use report::{Chart, Finding, Series, Shape};

@@ -8,7 +8,7 @@ use spellwright_engine::{Budget, Who};
 
 use crate::{
     Action, CastKind, Character, Effect, Field, Filled, Finding, Id, Input, Item, List, Mistake, Moment, Offer,
-    Ordinary, Question, Result, Rules, Saved, Scene, Widget,
+    Ordinary, Question, Result, Rules, Saved, Scene, Trial, Widget,
 };
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
@@ -155,7 +155,12 @@ pub trait System: Sync + 'static {
 
     fn questions() -> Vec<Question>;
 
-    /// The findings of its balance report.
+    /// The inputs and goals with which the report's general findings try one of those questions.
+    fn trial(_rules: &Rules, _question: &str) -> Trial {
+        Trial::default()
+    }
+
+    /// The findings of its balance report that are its own.
     fn report(_rules: &Rules, _budget: &Budget) -> Result<Vec<Finding>> {
         Ok(Vec::new())
     }
@@ -194,6 +199,7 @@ pub trait Game: Sync {
     fn keeps(&self, rules: &Rules, item: &Item) -> Option<String>;
     fn ordinary(&self, rules: &Rules, dice: &str) -> Option<Result<Ordinary>>;
     fn questions(&self) -> Vec<Question>;
+    fn trial(&self, rules: &Rules, question: &str) -> Trial;
     fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>>;
 }
 
@@ -291,6 +297,9 @@ impl<S: System> Game for S {
     }
     fn questions(&self) -> Vec<Question> {
         S::questions()
+    }
+    fn trial(&self, rules: &Rules, question: &str) -> Trial {
+        S::trial(rules, question)
     }
     fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
         S::report(rules, budget)

@@ -71,7 +71,10 @@ impl Quantity {
 
     /// `chance of “complete”`, `mean of “burn”`.
     pub(crate) fn phrase(&self) -> String {
-        format!("{} of “{}”", if self.is_chance() { "chance" } else { "mean" }, self.name())
+        match self {
+            Quantity::Goal => "worth of the goal".into(),
+            _ => format!("{} of “{}”", if self.is_chance() { "chance" } else { "mean" }, self.name()),
+        }
     }
 
     pub(crate) fn distribution<'a>(&self, row: &'a Row) -> Option<&'a Distribution> {
@@ -105,7 +108,10 @@ impl Asked {
         let event = query.chance.as_deref().map(|event| Quantity::Event(event.trim().into()));
         let measures = sweep.question.measures().into_iter().map(|about| Quantity::Measure(about.owned()));
         let quantities = event.into_iter().chain(measures).chain(query.maximize.as_ref().map(|_| Quantity::Goal));
-        let title = format!("{}: {}", rules.design(&query.system)?.info().title, form.title);
+        let title = match rules.design(&query.system)?.info().title {
+            system if names::same(system, &form.title) => system.into(),
+            system => format!("{system}: {}", form.title),
+        };
         Ok(Asked { axes, quantities: quantities.collect(), title, fixed })
     }
 
@@ -284,7 +290,22 @@ pub(crate) fn caveats(rows: &[Row]) -> Vec<String> {
     let endless = most(|row| row.endless)
         .map(|chance| format!("The chance that it never ends is {up_to}{}.", words::percent(chance)));
     let remainder = most(|row| row.remainder).map(|chance| {
-        format!("It can go on and on, so it was followed until a chance of {up_to}{chance:.0e} was left, which is not counted.")
+        format!("It could go on for ever, so a remainder with a chance of {up_to}{chance:.0e} is left out.")
     });
     endless.into_iter().chain(remainder).collect()
+}
+
+/// Whether two names are of one rule, when either may leave out the system's key.
+pub(crate) fn is_called(key: &str, name: &str) -> bool {
+    let is_short_for = |short: &str, full: &str| full.split_once('.').is_some_and(|(_, rest)| names::same(rest, short));
+    names::same(key, name) || is_short_for(key, name) || is_short_for(name, key)
+}
+
+/// A stored value, as people say it.
+pub(crate) fn yes_or_no(value: &str) -> &str {
+    match value {
+        "true" => "yes",
+        "false" => "no",
+        other => other,
+    }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use spellwright_engine::Budget;
 use spellwright_kit::{
-    Chart, Design, Finding, Layer, Query, Result, Row, Rules, Series, Shape, Sweep, names, refuse, words,
+    Chart, Design, Finding, Layer, Query, Refusal, Result, Row, Rules, Series, Shape, Sweep, names, refuse, words,
 };
 
 use crate::{
     Cell, Exhibit, Figures, Show, Study,
-    answers::{Asked, Quantity, caveats, changes, differ, play, solve, spread_chart},
+    answers::{Asked, Quantity, caveats, changes, differ, is_called, play, solve, spread_chart, yes_or_no},
 };
 
 /// The other side of a comparison: the base with these changes.
@@ -71,29 +71,16 @@ pub fn compare_versions(
     budget: &Budget,
 ) -> Result<Exhibit> {
     let (rules, query) = &settled(rules, &study.query)?;
-    let its_rules = version.clone().map_or(Ok(rules.clone()), |version| rules.with_design(version))?;
-    let changed = its_rules.with(variant.house_rules.clone())?;
-    for rule in changes(&its_rules, &changed, rules.design(&query.system)?.info().key)? {
-        if query.set.keys().any(|key| {
-            names::same(key, &rule.key) || rule.key.split_once('.').is_some_and(|(_, name)| names::same(key, name))
-        }) {
-            refuse!("`{}` varies on both sides, so the variant cannot also set it; leave one of them out", rule.key);
-        }
-    }
-    let goal = variant.goal.clone().or(query.maximize.clone()).filter(|goal| !names::same(goal, "plain"));
-    let other = Query { maximize: goal, ..query.clone() };
+    let is_of_versions = version.is_some();
+    let (changed, other) = other_side(rules, query, version, variant)?;
     let mut asked = Asked::new(rules, query)?;
     // Two goals' values are in different units.
     asked.quantities.retain(|quantity| *quantity != Quantity::Goal || other.maximize == query.maximize);
-    let theirs = Asked::new(&changed, &other)?.quantities;
-    let is_shared = |quantity: &Quantity| {
-        !matches!(quantity, Quantity::Measure(_)) || asked.quantities.contains(quantity) && theirs.contains(quantity)
-    };
-    let unshared: Vec<Quantity> = asked.quantities.iter().chain(&theirs).filter(|it| !is_shared(it)).cloned().collect();
-    asked.quantities.retain(|quantity| !unshared.contains(quantity));
-    if asked.quantities.is_empty() {
-        refuse!("the two versions have no measure in common; give the same things the same names in both");
-    }
+    let theirs = Asked::new(&changed, &other).map_err(|refusal| match is_of_versions {
+        true => Refusal::new(format!("in the other version, {refusal}")),
+        false => refusal,
+    })?;
+    let unshared = keep_shared(&mut asked.quantities, &theirs.quantities)?;
     let chosen = asked.chosen(study.measure.as_deref())?;
     let alone = asked.axes.is_empty();
     let show = study.show.unwrap_or(if query.means { Show::Mean } else { Show::Exactly });
@@ -112,13 +99,15 @@ pub fn compare_versions(
         headings[asked.axes.len()..][..2].iter_mut().for_each(|side| *side = format!("{side}: {}", what.name()));
         Figures { headings, keys: asked.axes.len(), rows: (0..pairs.base.len()).map(line).collect() }
     };
-    let other_version = version.map_or(String::new(), |_| ", in the other version".into());
+    let other_version = if is_of_versions { ", in the other version" } else { "" };
     let plays =
         format!("{}: {}. {}: {}{other_version}", SIDES[0], play(rules, query)?, SIDES[1], play(&changed, &other)?);
     let mut sentences = differences(&asked, &pairs);
     if !unshared.is_empty() {
-        let names: Vec<String> = unshared.iter().map(Quantity::name).collect();
-        sentences.push(format!("Not compared, as only one version has it: {}.", words::all(&names)));
+        sentences.push(format!("In one version only, and so not compared: {}.", words::all(&unshared)));
+    }
+    if is_of_versions {
+        sentences.extend(unlike_defaults([(rules, query), (&changed, &other)])?);
     }
     sentences.extend(caveats(&[&pairs.base[..], &pairs.variant].concat()));
     if query.simulate.is_some() {
@@ -126,6 +115,57 @@ pub fn compare_versions(
     }
     let (chart, basis) = (chart(&asked, &pairs, what, show), asked.basis(query, &plays));
     Ok(Exhibit { finding: Finding { title: asked.title.clone(), sentences, chart, basis }, table })
+}
+
+/// The variant's rules and question.
+fn other_side(
+    rules: &Rules,
+    query: &Query,
+    version: Option<Arc<dyn Design>>,
+    variant: &Variant,
+) -> Result<(Rules, Query)> {
+    let its_rules = version.map_or(Ok(rules.clone()), |version| rules.with_design(version))?;
+    let changed = its_rules.with(variant.house_rules.clone())?;
+    let design = rules.design(&query.system)?;
+    for rule in changes(&its_rules, &changed, design.info().key)? {
+        if query.set.keys().any(|key| is_called(&rule.key, key)) {
+            refuse!("`{}` varies on both sides, so the variant cannot also set it; leave one of them out", rule.key);
+        }
+    }
+    // A rulebook's only cast is the same one, whatever it is now called.
+    let question = match (&design.questions()[..], &changed.design(&query.system)?.questions()[..]) {
+        ([_], [only]) => only.name().into(),
+        _ => query.question.clone(),
+    };
+    let maximize = variant.goal.clone().or(query.maximize.clone()).filter(|goal| !names::same(goal, "plain"));
+    Ok((changed, Query { question, maximize, ..query.clone() }))
+}
+
+/// Gives the names of the measures that only one side has.
+fn keep_shared(ours: &mut Vec<Quantity>, theirs: &[Quantity]) -> Result<Vec<String>> {
+    let lacks = |side: &[Quantity], it: &Quantity| matches!(it, Quantity::Measure(_)) && !side.contains(it);
+    let only_theirs: Vec<Quantity> = theirs.iter().filter(|it| lacks(ours, it)).cloned().collect();
+    let unshared = ours.extract_if(.., |it| lacks(theirs, it)).chain(only_theirs).map(|it| it.name()).collect();
+    if ours.is_empty() {
+        refuse!("the two versions have no measure in common; give the same things the same names in both");
+    }
+    Ok(unshared)
+}
+
+/// An input that is not given takes each version's own default, which could pass for an effect of the rules.
+fn unlike_defaults(sides: [(&Rules, &Query); 2]) -> Result<Vec<String>> {
+    let [base, variant] =
+        sides.map(|(rules, query)| rules.question(&query.system, &query.question).map(|it| it.form(rules)));
+    let [base, variant] = [base?, variant?];
+    let (_, query) = sides[0];
+    let left_out = base.fields.iter().filter(|field| !query.given.keys().any(|name| names::same(name, &field.name)));
+    let unlike = left_out.filter_map(|field| {
+        let ours = field.default.as_ref()?;
+        let theirs = variant.field(&field.name).ok()?.default.as_ref().filter(|theirs| *theirs != ours)?;
+        let [ours, theirs] = [ours, theirs].map(|default| yes_or_no(default));
+        Some(format!("{} is {ours} by default in the base, and {theirs} in the variant.", field.label))
+    });
+    Ok(unlike.collect())
 }
 
 fn differences(asked: &Asked, pairs: &Pairs) -> Vec<String> {

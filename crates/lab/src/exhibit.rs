@@ -9,6 +9,9 @@ use crate::{Figures, chart, figures::literal};
 /// The style sheet for exhibits. It takes its colours from the page's text.
 pub const STYLE: &str = include_str!("exhibit.css");
 
+/// Begins a sentence that is one line of a card.
+pub(crate) const BULLET: &str = "• ";
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Exhibit {
     #[serde(flatten)]
@@ -104,7 +107,13 @@ impl Exhibit {
         html! {
             section.exhibit {
                 h2 { (title) }
-                @for sentence in sentences { p { (prose(sentence)) } }
+                @for run in sentences.chunk_by(|one, next| one.starts_with(BULLET) && next.starts_with(BULLET)) {
+                    @if run[0].starts_with(BULLET) {
+                        ul.advice-card { @for line in run { li { (&line[BULLET.len()..]) } } }
+                    } @else {
+                        p { (prose(&run[0])) }
+                    }
+                }
                 @if let Some(chart) = chart { (chart::figure(chart)) }
                 p.basis { (prose(basis)) }
                 (table)

@@ -7,7 +7,7 @@ use spellwright_kit::{Finding, Kind, Query, Refusal, Result, Rules, Series, Shap
 
 use crate::{
     Cell, Exhibit, Figures, Study,
-    answers::{Asked, Axis, Quantity, caveats, play, solve},
+    answers::{Asked, Axis, Quantity, caveats, is_called, play, solve},
     chart::MOST_LINES,
 };
 
@@ -115,7 +115,11 @@ fn with_range(rules: &Rules, query: &Query, vary: Option<&str>) -> Result<Query>
     let mut query = query.clone();
     let Some(name) = vary.filter(|name| !name.contains('.')) else { return Ok(query) };
     let form = rules.question(&query.system, &query.question)?.form(rules);
-    let field = form.field(name)?;
+    let is_a_rule = query.set.keys().any(|key| is_called(key, name)) || rules.value(&[&query.system, name]).is_some();
+    let field = match form.field(name) {
+        Err(_) if is_a_rule => return Ok(query),
+        field => field?,
+    };
     query.given.retain(|given, text| !names::same(given, name) || text.contains(',') || text.contains(".."));
     if query.given.keys().any(|given| names::same(given, name)) {
         return Ok(query);
@@ -135,7 +139,7 @@ fn with_range(rules: &Rules, query: &Query, vary: Option<&str>) -> Result<Query>
 
 fn sought<'a>(asked: &'a Asked, vary: Option<&str>) -> Result<&'a Axis> {
     match (vary, asked.axes.as_slice()) {
-        (Some(name), axes) => axes.iter().find(|axis| names::same(&axis.name, name)).ok_or_else(|| {
+        (Some(name), axes) => axes.iter().rfind(|axis| is_called(&axis.name, name)).ok_or_else(|| {
             let name = words::excerpt(name);
             Refusal::new(format!("`{name}` has no values to try; set it to a list or a range, like {name}=1..6"))
         }),

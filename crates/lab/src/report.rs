@@ -3,7 +3,7 @@
 use maud::{Markup, Render, html};
 use serde::Serialize;
 use spellwright_engine::Budget;
-use spellwright_kit::{Design, Info, Result, Rule, Rules, Source, names, words};
+use spellwright_kit::{Design, Finding, Info, Result, Rule, Rules, Source, names, words};
 
 use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose, explore, findings, page::standalone};
 
@@ -18,6 +18,9 @@ pub struct Report {
     pub exhibits: Vec<Exhibit>,
     pub house_rules: Vec<Rule>,
     not_the_authors: Vec<Addition>,
+    /// A rulebook's plain play and goals are its author's own.
+    #[serde(skip)]
+    is_built_in: bool,
 }
 
 /// A rule, or a table of them, that is Spellwright's.
@@ -54,7 +57,8 @@ impl Report {
         let exhibits = exhibits(rules, &**design, budget)?;
         let credit = rules.credit(system);
         let house_rules = house_rules(rules, system.key)?;
-        Ok(Report { system: system.owned(), credit, exhibits, house_rules, not_the_authors })
+        let is_built_in = rules.game(system.key).is_ok_and(|game| game.pack_text() == design.pack_text());
+        Ok(Report { system: system.owned(), credit, exhibits, house_rules, not_the_authors, is_built_in })
     }
 
     pub fn title(&self) -> String {
@@ -108,7 +112,7 @@ impl Report {
     }
 }
 
-/// Its author's charts, the findings that are its own, and those that every system gets.
+/// Its author's charts, the findings that are its own, those that every system gets, and last its idle lines.
 fn exhibits(rules: &Rules, design: &dyn Design, budget: &Budget) -> Result<Vec<Exhibit>> {
     let mut exhibits = Vec::new();
     for (heading, study) in design.studies() {
@@ -116,10 +120,21 @@ fn exhibits(rules: &Rules, design: &dyn Design, budget: &Budget) -> Result<Vec<E
         exhibit.finding.title = if heading.is_empty() { exhibit.finding.title } else { heading };
         exhibits.push(exhibit);
     }
-    exhibits.extend(design.report(rules, budget)?.into_iter().map(Exhibit::from));
+    let own = design.report(rules, budget)?;
+    let stands_alone = !own.is_empty();
+    exhibits.extend(own.into_iter().map(Exhibit::from));
     for question in design.questions() {
-        exhibits.extend(findings::of(rules, design.info().key, &*question, budget)?);
+        match findings::of(rules, design.info().key, &*question, budget) {
+            // House rules may rule out a game's usual inputs, or make them too much work.
+            Err(refusal) if stands_alone => {
+                let sentences = vec![format!("This was not worked out: {refusal}.")];
+                let basis = "Explore can answer it for inputs of your own.".into();
+                exhibits.push(Finding { title: question.form(rules).title, sentences, chart: None, basis }.into());
+            }
+            found => exhibits.extend(found?),
+        }
     }
+    exhibits.extend(design.unreached(rules, budget)?.map(Exhibit::from));
     Ok(exhibits)
 }
 
@@ -141,7 +156,7 @@ impl Render for Report {
                 }
             }
             @for exhibit in &self.exhibits { (exhibit.folded()) }
-            (self.whose())
+            @if self.is_built_in { (self.whose()) }
         }
     }
 }

@@ -76,6 +76,11 @@ impl Rulebook {
         })
     }
 
+    /// Whether a text is meant as a rulebook, mistakes or not.
+    pub fn is_in(text: &str) -> bool {
+        !Page::read(&Source::new("", text)).code.is_empty()
+    }
+
     /// These rules, with this rulebook as one of their systems.
     pub fn among(&self, rules: &Rules) -> Result<Rules> {
         rules.with_design(Arc::new(self.clone()))
@@ -148,8 +153,8 @@ impl Design for Rulebook {
         question::all(self)
     }
 
-    fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
-        Ok(vec![unreached::finding(&self.source, &rules.pack_of(&self.key), budget)?])
+    fn unreached(&self, rules: &Rules, budget: &Budget) -> Result<Option<Finding>> {
+        unreached::finding(&self.source, &rules.pack_of(&self.key), budget).map(Some)
     }
 
     fn studies(&self) -> Vec<(String, Study)> {

@@ -28,7 +28,7 @@ pub(crate) fn finding(source: &Source, book: &Book, budget: &Budget) -> Result<F
         }
     }
     let told = |passage: &Span| {
-        let text = words::excerpt(source.at(*passage).lines().next().unwrap_or_default());
+        let text = words::excerpt(source.at(*passage).lines().next().unwrap_or_default()).replace('`', "'");
         match [passage.start, passage.end].map(|offset| source.line_of(offset)) {
             [first, last] if first == last => format!("Line {first} is never reached: `{text}`"),
             [first, last] => format!("Lines {first} to {last} are never reached, from `{text}`"),
@@ -36,12 +36,12 @@ pub(crate) fn finding(source: &Source, book: &Book, budget: &Budget) -> Result<F
     };
     let mut sentences: Vec<String> = unreached.iter().take(MOST_LISTED).map(told).collect();
     match unreached.len() {
-        0 => sentences.push("No line was found that cannot be reached.".into()),
+        0 => sentences.push("None was found.".into()),
         count if count > MOST_LISTED => sentences.push(format!("So are {} more passages.", count - MOST_LISTED)),
         _ => {}
     }
     let basis = format!(
-        "Every roll and every option was followed, the GM's too, under the rules in force and for {}.",
+        "By any dice and any choices, the GM's too, under the rules in force. Tried with {}.",
         words::count(tries, "set of inputs", "sets of inputs")
     );
     Ok(Finding { title: "Lines that are never reached".into(), sentences, chart: None, basis })

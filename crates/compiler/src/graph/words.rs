@@ -26,7 +26,7 @@ impl Worded for CastGraph<'_> {
             Some(Fact { name, value: runner.registers[register.0].now, is_yes_or_no: holding.kind == Kind::YesNo })
         });
         let question = self.written.setting.source.at(choice.question).to_owned();
-        Ok(Some(Decision { asked: Asked { question, facts: facts.collect() }, answers }))
+        Ok(Some(Decision { asked: Asked { question, facts: facts.collect(), rank: choice.question.start }, answers }))
     }
 
     fn explain(&self, stop: Stop) -> Stop {

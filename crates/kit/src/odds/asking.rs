@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use spellwright_engine::{Budget, Distribution, Goal, Graph, Node, Roller, Sample, Solvable, Solver, Stop, Worded};
 
-use super::{Event, Measured, Review, Row};
+use super::{Event, Measured, Review, Row, Scrutiny};
 use crate::Result;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub(super) enum Method {
         stream: u64,
     },
     /// Looks into best play.
-    Review,
+    Review(Scrutiny),
     Conformance,
 }
 
@@ -85,8 +85,8 @@ impl Asking<'_> {
             }
             Method::Conformance => cast.check_conformance(),
             Method::Exact => return self.exactly(solver, start, event),
-            Method::Review => {
-                self.review = goal.map(|goal| Review::of(solver, start, goal, self.budget)).transpose()?;
+            Method::Review(scrutiny) => {
+                self.review = goal.map(|goal| Review::of(solver, start, goal, scrutiny, self.budget)).transpose()?;
                 return self.exactly(solver, start, event);
             }
             Method::Simulate { casts, seed, stream } => {

@@ -1,45 +1,8 @@
-//! The simplest advice that comes near best play at one question: "Feed it while glow is under 20".
+//! One line of a card that a player can follow: "Feed it while glow is under 20; otherwise release the spell".
 
 use std::fmt;
 
-use indexmap::IndexSet;
-use spellwright_engine::{Answer, Decision, Fact, Goal, Node, Solver, Stop, Worded};
-
-use super::review::is_short_of;
-
-/// The most amounts that are tried as advice, and the most thresholds for the outer of two conditions.
-const MOST_TRIED: usize = 24;
-/// Stands in for an endless loss, so that losses can still be added up and compared.
-const RUIN: f64 = 1e30;
-
-/// One time that a question comes up.
-pub(super) struct Case {
-    pub(super) decision: Decision,
-    /// How often it does, in one cast.
-    times: f64,
-    /// What each way loses against the best.
-    pub(super) regrets: Vec<f64>,
-}
-
-impl Case {
-    /// `None` unless there is something to choose between.
-    pub(super) fn at<G: Worded>(
-        node: Node,
-        times: f64,
-        solver: &mut Solver<G>,
-        goal: &Goal,
-    ) -> Result<Option<Case>, Stop> {
-        let Some(decision) = solver.graph_mut().decision(node)?.filter(|it| it.answers.len() > 1) else {
-            return Ok(None);
-        };
-        let worths: Vec<f64> = solver.outlooks_from(node)?.iter().map(|means| goal.worth(means)).collect();
-        let best = worths.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let regret = |worth: &f64| if is_short_of(*worth, best) { (best - worth).min(RUIN) } else { 0.0 };
-        let regrets: Vec<f64> = worths.iter().map(regret).collect();
-        // A state past the horizon of a growing cast has no ways of its own.
-        Ok((regrets.len() == decision.answers.len()).then_some(Case { decision, times, regrets }))
-    }
-}
+use spellwright_engine::{Answer, Decision, Fact};
 
 /// Something that a player can be told to do at every turn.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +18,8 @@ pub(super) enum Move {
 }
 
 impl Move {
-    fn way(&self, decision: &Decision) -> usize {
+    /// Plain play's, where this move is not allowed.
+    pub(super) fn way(&self, decision: &Decision) -> usize {
         let answers = || decision.answers.iter().enumerate();
         let amounts =
             || answers().filter_map(|(way, it)| if let Answer::Amount(n) = it { Some((way, *n)) } else { None });
@@ -69,143 +33,125 @@ impl Move {
         };
         found.unwrap_or(0)
     }
-
-    /// Those worth trying, with the easiest to follow first.
-    fn all(cases: &[Case]) -> Vec<Move> {
-        let mut moves = IndexSet::new();
-        let mut amounts = IndexSet::new();
-        for (answer, regret) in cases.iter().flat_map(|case| case.decision.answers.iter().zip(&case.regrets)) {
-            match answer {
-                Answer::Option(label) => moves.extend([Move::Option(label.clone())]),
-                Answer::Dice(all) => moves.extend(all.iter().cloned().map(Move::Dice)),
-                Answer::Amount(amount) => {
-                    moves.extend([Move::Most, Move::Least]);
-                    amounts.extend((*regret == 0.0).then_some(Move::Amount(*amount)));
-                }
-            }
-        }
-        let is_menu = moves.iter().all(|it| matches!(it, Move::Option(_))) && !moves.is_empty();
-        moves.into_iter().chain(amounts.into_iter().take(MOST_TRIED)).chain((!is_menu).then_some(Move::Usual)).collect()
-    }
 }
 
+/// Something that a player can see to be so.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Advice {
-    Always(Move),
-    /// The first if a fact is under the threshold's value, and otherwise the second.
-    Either(Fact, Box<[Advice; 2]>),
+pub(super) struct Condition {
+    pub(super) fact: String,
+    pub(super) test: Test,
 }
 
-/// A case, with what each move would lose there in a whole cast.
-struct Scored<'a> {
-    facts: &'a [Fact],
-    losses: Vec<f64>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Test {
+    Under(i64),
+    AtLeast(i64),
+    Zero,
+    No,
+    Yes,
 }
 
-impl Scored<'_> {
-    fn fact(&self, name: &str) -> i64 {
-        value(self.facts, name)
+impl Test {
+    pub(super) fn opposite(self) -> Test {
+        match self {
+            Test::Under(value) => Test::AtLeast(value),
+            Test::AtLeast(value) => Test::Under(value),
+            Test::Zero => Test::AtLeast(1),
+            Test::No => Test::Yes,
+            Test::Yes => Test::No,
+        }
     }
 }
 
-fn value(facts: &[Fact], name: &str) -> i64 {
+impl Condition {
+    fn holds(&self, facts: &[Fact]) -> bool {
+        let value = value_of(&self.fact, facts);
+        match self.test {
+            Test::Under(limit) => value < limit,
+            Test::AtLeast(limit) => value >= limit,
+            Test::Zero | Test::No => value == 0,
+            Test::Yes => value != 0,
+        }
+    }
+}
+
+pub(super) fn value_of(name: &str, facts: &[Fact]) -> i64 {
     facts.iter().find(|fact| fact.name == name).map_or(0, |fact| fact.value)
 }
 
+/// The move of the first clause whose condition holds, or else the last move.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Advice {
+    clauses: Vec<(Condition, Move)>,
+    otherwise: Move,
+}
+
 impl Advice {
-    /// The advice with no more than this many conditions that loses least.
-    pub(super) fn fit(cases: &[Case], conditions: usize) -> Advice {
-        let moves = Move::all(cases);
-        let scored = cases.iter().map(|case| Scored {
-            facts: &case.decision.asked.facts,
-            losses: moves.iter().map(|it| case.times * case.regrets[it.way(&case.decision)]).collect(),
-        });
-        let scored: Vec<Scored<'_>> = scored.collect();
-        fit(&mut scored.iter().collect::<Vec<_>>(), &moves, conditions).0
+    pub(super) fn always(otherwise: Move) -> Advice {
+        Advice { clauses: Vec::new(), otherwise }
+    }
+
+    /// This advice, but for one case that comes before it.
+    pub(super) fn except(mut self, condition: Condition, then: Move) -> Advice {
+        // Turning the last clause round brings like moves together, to be joined by "or".
+        if let ([(last, other)], true) = (&mut self.clauses[..], self.otherwise == then) {
+            last.test = last.test.opposite();
+            std::mem::swap(other, &mut self.otherwise);
+        }
+        self.clauses.insert(0, (condition, then));
+        self
     }
 
     pub(super) fn way(&self, decision: &Decision) -> usize {
-        match self {
-            Advice::Always(always) => always.way(decision),
-            Advice::Either(threshold, both) => {
-                both[usize::from(value(&decision.asked.facts, &threshold.name) >= threshold.value)].way(decision)
-            }
-        }
+        let clause = self.clauses.iter().find(|(condition, _)| condition.holds(&decision.asked.facts));
+        clause.map_or(&self.otherwise, |(_, then)| then).way(decision)
     }
-}
-
-/// With what it loses.
-fn fit(cases: &mut [&Scored<'_>], moves: &[Move], conditions: usize) -> (Advice, f64) {
-    let least =
-        |losses: &[f64]| losses.iter().copied().enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0));
-    let always = |losses: &[f64]| (Advice::Always(moves[least(losses).0].clone()), least(losses).1);
-    let mut best = always(&running_losses(cases.iter(), moves.len())[cases.len()]);
-    if conditions > 1 {
-        best = fit(cases, moves, conditions - 1);
-    }
-    let facts = cases.first().filter(|_| conditions > 0).map_or(&[][..], |case| case.facts);
-    for fact in facts {
-        cases.sort_by_key(|case| case.fact(&fact.name));
-        let values: Vec<i64> = cases.iter().map(|case| case.fact(&fact.name)).collect();
-        let cuts: Vec<usize> = (1..cases.len()).filter(|at| values[at - 1] < values[*at]).collect();
-        let below = running_losses(cases.iter(), moves.len());
-        let above = running_losses(cases.iter().rev(), moves.len());
-        let stride = if conditions > 1 { cuts.len().div_ceil(MOST_TRIED).max(1) } else { 1 };
-        for cut in cuts.into_iter().step_by(stride) {
-            let simple = [always(&below[cut]), always(&above[cases.len() - cut])];
-            let mut tried = Vec::new();
-            if conditions > 1 {
-                tried.push([fit(&mut cases[..cut].to_vec(), moves, conditions - 1), simple[1].clone()]);
-                tried.push([simple[0].clone(), fit(&mut cases[cut..].to_vec(), moves, conditions - 1)]);
-            }
-            for [(under, one), (over, other)] in [simple].into_iter().chain(tried) {
-                if one + other < best.1 * (1.0 - 1e-9) {
-                    let threshold = Fact { value: values[cut - 1] + 1, ..fact.clone() };
-                    best = (Advice::Either(threshold, [under, over].into()), one + other);
-                }
-            }
-        }
-    }
-    best
-}
-
-/// What each move loses over no cases, over the first, over the first two, and so on.
-fn running_losses<'a>(cases: impl Iterator<Item = &'a &'a Scored<'a>>, moves: usize) -> Vec<Vec<f64>> {
-    let mut totals = vec![vec![0.0; moves]];
-    for case in cases {
-        totals.push(totals[totals.len() - 1].iter().zip(&case.losses).map(|(sum, loss)| sum + loss).collect());
-    }
-    totals
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Move::Option(label) => write!(out, "“{label}”"),
-            Move::Dice(which) => write!(out, "take {which}"),
-            Move::Most => out.write_str("take as many as you may"),
-            Move::Least => out.write_str("take as few as you may"),
-            Move::Amount(amount) => write!(out, "take {amount}"),
-            Move::Usual => out.write_str("do as plain play does"),
+            Move::Option(label) => out.write_str(&within_a_sentence(label)),
+            Move::Dice(which) => out.write_str(which),
+            Move::Most => out.write_str("as many as you may"),
+            Move::Least => out.write_str("as few as you may"),
+            Move::Amount(0) => out.write_str("none"),
+            Move::Amount(amount) => amount.fmt(out),
+            Move::Usual => out.write_str("as in plain play"),
+        }
+    }
+}
+
+/// A label loses its full stop, and its capital unless it has others, as a name would.
+fn within_a_sentence(label: &str) -> String {
+    let label = label.trim_end_matches(['.', '!']);
+    let is_a_name = label.chars().skip(1).any(char::is_uppercase) || label.split(' ').next() == Some("I");
+    if is_a_name || label.chars().count() == 1 { label.into() } else { label.to_lowercase() }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.fact.replace('_', " ");
+        let is_plural = |word: &str| word.strip_suffix('s').is_some_and(|stem| !stem.ends_with(['s', 'u', 'i', 'o']));
+        let is = if name.split(' ').any(is_plural) { "are" } else { "is" };
+        match self.test {
+            Test::Under(value) => write!(out, "{name} {is} under {value}"),
+            Test::AtLeast(value) => write!(out, "{name} {is} at least {value}"),
+            Test::Zero => write!(out, "{name} {is} 0"),
+            Test::No => write!(out, "not {name}"),
+            Test::Yes => out.write_str(&name),
         }
     }
 }
 
 impl fmt::Display for Advice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Fact { name, value, is_yes_or_no }, both) = match self {
-            Advice::Always(always) => return always.fmt(out),
-            Advice::Either(threshold, both) => (threshold, both),
-        };
-        let name = name.replace('_', " ");
-        // The plain side comes first, so that the line reads from left to right.
-        match (&**both, is_yes_or_no) {
-            ([Advice::Always(under), over], false) => {
-                write!(out, "{under} while {name} is under {value}; otherwise {over}")
-            }
-            ([Advice::Always(under), over], true) => write!(out, "{under} unless {name}; otherwise {over}"),
-            ([under, over], false) => write!(out, "{over} once {name} is {value} or more; otherwise {under}"),
-            ([under, over], true) => write!(out, "{over} if {name}; otherwise {under}"),
+        for (at, alike) in self.clauses.chunk_by(|one, other| one.1 == other.1).enumerate() {
+            let conditions: Vec<String> = alike.iter().map(|(condition, _)| condition.to_string()).collect();
+            let before = if at == 0 { "" } else { "failing that, " };
+            write!(out, "{before}{} while {}; ", alike[0].1, conditions.join(" or "))?;
         }
+        let before = if self.clauses.is_empty() { "" } else { "otherwise " };
+        write!(out, "{before}{}", self.otherwise)
     }
 }

@@ -26,6 +26,23 @@ pub fn parse_goal(text: &str, measures: &[About<&str>]) -> Result<Goal> {
     Ok(Goal(reading.weights))
 }
 
+/// A goal over `all` measures, without the terms that are not among those `kept`.
+pub fn narrow_goal(text: &str, all: &[About<&str>], kept: &[About<&str>]) -> Result<String> {
+    let weighed = all.iter().zip(parse_goal(text, all)?.0);
+    let mut sum = String::new();
+    for (about, weight) in weighed.filter(|(about, weight)| *weight != 0.0 && kept.contains(about)) {
+        let sign = match (sum.is_empty(), weight < 0.0) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        let times = if weight.abs() == 1.0 { String::new() } else { format!("{}*", weight.abs()) };
+        sum += &format!("{sign}{times}{}", about.name);
+    }
+    Ok(sum)
+}
+
 struct Weighing<'a> {
     text: &'a str,
     measures: &'a [About<&'a str>],

@@ -3,6 +3,7 @@
 mod asking;
 mod card;
 mod event;
+mod fitting;
 mod formula;
 mod goal;
 mod question;
@@ -14,9 +15,9 @@ mod sweep;
 pub use self::{
     asking::Asking,
     event::Event,
-    goal::{Goals, check_goals, parse_goal},
-    question::{Askable, Question},
-    review::{Choices, Review},
+    goal::{Goals, check_goals, narrow_goal, parse_goal},
+    question::{Askable, Question, Trial},
+    review::{Card, Merit, Review, Scrutiny},
     row::{Measured, Row},
     study::{Show, Study},
     sweep::{Query, Sweep},

@@ -2,7 +2,7 @@
 
 use spellwright_engine::About;
 
-use super::Asking;
+use super::{Asking, Goals};
 use crate::{Filled, Form, Input, Result, Rules, input};
 
 pub struct Question {
@@ -16,6 +16,17 @@ pub struct Question {
     /// Builds the machine and hands it to [`Asking::solve`]. A question without decisions may
     /// solve several, each for some of its measures.
     pub ask: fn(&Rules, &Filled, &mut Asking<'_>) -> Result<()>,
+}
+
+/// How the report's general findings put one question to the test.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// Inputs under which its choices matter, on top of the question's example.
+    pub given: Input,
+    /// With none, those of the pack that are about the question's measures alone.
+    pub goals: Goals,
+    /// Whether the system's own findings already say which options are never best.
+    pub judges_its_own_options: bool,
 }
 
 /// A [`Question`], or a rulebook's cast.

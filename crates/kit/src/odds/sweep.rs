@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::{Budget, Goal};
 
-use super::{Askable, Asking, Event, Review, Row, asking::Method, parse_goal};
+use super::{Askable, Asking, Event, Review, Row, Scrutiny, asking::Method, parse_goal};
 use crate::{Form, Input, Layer, Refusal, Result, Rules, limits, names, refuse, words};
 
 /// Rows are solved and handed on in batches, so a long sweep streams in bounded memory.
@@ -68,13 +68,7 @@ impl Sweep {
     pub fn new(rules: &Rules, query: &Query) -> Result<Sweep> {
         let question = rules.question(&query.system, &query.question)?;
         let measures = question.measures();
-        let goal = query.maximize.as_deref().map(|goal| {
-            parse_goal(goal, &measures).or_else(|refusal| {
-                let named = rules.goals(&query.system, &measures);
-                parse_goal(named.iter().find(|(name, _)| names::same(name, goal)).ok_or(refusal)?.1, &measures)
-            })
-        });
-        let goal = goal.transpose()?;
+        let goal = query.maximize.as_deref().map(|text| goal(text, rules, &query.system, &*question)).transpose()?;
         let event = query.chance.as_deref().map(|event| Event::parse(event, &measures)).transpose()?;
         if query.simulate.is_some_and(|casts| !(1..=limits::SIMULATED_CASTS).contains(&casts)) {
             refuse!("`simulate` is past its limit; give 1 to {} casts", words::thousands(limits::SIMULATED_CASTS));
@@ -224,8 +218,8 @@ impl Sweep {
     }
 
     /// The first row, and what its best play does. `None` without a goal.
-    pub fn review(&self, budget: &Budget) -> Result<Option<(Row, Review)>> {
-        let asking = self.ask(0, &self.variant(0)?, Method::Review, budget)?;
+    pub fn review(&self, scrutiny: Scrutiny, budget: &Budget) -> Result<Option<(Row, Review)>> {
+        let asking = self.ask(0, &self.variant(0)?, Method::Review(scrutiny), budget)?;
         Ok(asking.review.map(|review| (self.complete(asking.row, 0), review)))
     }
 
@@ -239,6 +233,20 @@ impl Sweep {
         let given = self.combination(row).map(|(name, value)| (name.clone(), typed(value))).collect();
         Row { given, goal: self.goal.as_ref().map(|goal| goal.worth(&means)), ..answer }
     }
+}
+
+/// A weighted sum, or the name of one of the system's goals.
+fn goal(text: &str, rules: &Rules, system: &str, question: &dyn Askable) -> Result<Goal> {
+    let measures = question.measures();
+    parse_goal(text, &measures).or_else(|refusal| {
+        let goals = rules.goals(system, question);
+        let names: Vec<String> = goals.keys().map(|name| format!("“{}”", words::excerpt(name))).collect();
+        match goals.iter().find(|(name, _)| names::same(name, text)) {
+            Some((_, sum)) => parse_goal(sum, &measures),
+            None if goals.is_empty() => Err(refusal),
+            None => refuse!("{refusal}\nThe goals that have names are {}", words::all(&names)),
+        }
+    })
 }
 
 fn too_many_rows() -> Refusal {

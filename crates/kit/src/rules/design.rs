@@ -5,7 +5,7 @@ use std::{any::Any, sync::Arc};
 use spellwright_engine::Budget;
 
 use super::{Mistake, Rules};
-use crate::{Askable, Finding, Game, Info, Result, Study};
+use crate::{Askable, Finding, Game, Info, Result, Study, Trial};
 
 pub trait Design: Send + Sync {
     fn info(&self) -> Info<&str>;
@@ -14,7 +14,18 @@ pub trait Design: Send + Sync {
     fn load_pack(&self, merged: toml::Value) -> Result<Arc<dyn Any + Send + Sync>, Mistake>;
     fn questions(&self) -> Vec<Arc<dyn Askable>>;
     /// The findings that are its own. The lab adds those that any system gets.
-    fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>>;
+    fn report(&self, _rules: &Rules, _budget: &Budget) -> Result<Vec<Finding>> {
+        Ok(Vec::new())
+    }
+
+    fn trial(&self, _rules: &Rules, _question: &str) -> Trial {
+        Trial::default()
+    }
+
+    /// The lines of its text that can never be reached, if it has a text.
+    fn unreached(&self, _rules: &Rules, _budget: &Budget) -> Result<Option<Finding>> {
+        Ok(None)
+    }
 
     /// What its author wants charted in the report, each under a heading.
     fn studies(&self) -> Vec<(String, Study)> {
@@ -43,5 +54,9 @@ impl Design for BuiltIn {
 
     fn report(&self, rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {
         self.0.report(rules, budget)
+    }
+
+    fn trial(&self, rules: &Rules, question: &str) -> Trial {
+        self.0.trial(rules, question)
     }
 }

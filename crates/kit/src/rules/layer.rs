@@ -33,8 +33,12 @@ impl Layer {
 
     /// The same for one of a system's rules, whose key may leave the system out.
     pub fn rule(system: &str, key: &str, value: &str) -> Result<Layer> {
-        let in_full = format!("{}.{key}", Key::new(system).display_repr());
-        Layer::setting(if key.contains('.') { key } else { &in_full }, value)
+        // A rulebook's key is its file's name, which may need quotes.
+        let within = key.strip_prefix(system).and_then(|rest| rest.strip_prefix('.'));
+        match within.or((!key.contains('.')).then_some(key)) {
+            Some(name) => Layer::setting(&format!("{}.{name}", Key::new(system).display_repr()), value),
+            None => Layer::setting(key, value),
+        }
     }
 
     /// Sets one rule, keeping the rest of the text and its comments. A value that is not TOML is text.

@@ -16,7 +16,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use spellwright_engine::{About, Who};
+use spellwright_engine::Who;
 
 use self::design::BuiltIn;
 pub use self::{
@@ -136,13 +136,19 @@ impl Rules {
         names::find(&format!("{system} question"), name, questions.iter().map(|it| (it.name(), it))).cloned()
     }
 
-    /// A system's named goals, from every table of them in its pack, that are about these measures alone.
-    pub fn goals(&self, system: &str, measures: &[About<&str>]) -> Goals {
-        let pack = self.design(system).ok().and_then(|design| self.value(&[design.info().key]));
+    /// A question's named goals: those of its trial, or else any in the pack that are about its measures alone.
+    pub fn goals(&self, system: &str, question: &dyn Askable) -> Goals {
+        let Ok(design) = self.design(system) else { return Goals::new() };
+        let own = design.trial(self, question.name()).goals;
+        if !own.is_empty() {
+            return own;
+        }
+        let measures = question.measures();
+        let pack = self.value(&[design.info().key]);
         let parts = pack.and_then(toml::Value::as_table).into_iter().flat_map(|pack| pack.values());
         let tables = pack.into_iter().chain(parts).filter_map(|part| part.get("goals")?.as_table());
         let goals = tables.flatten().filter_map(|(name, goal)| Some((name.clone(), goal.as_str()?.to_owned())));
-        goals.filter(|(_, goal)| parse_goal(goal, measures).is_ok()).collect()
+        goals.filter(|(_, goal)| parse_goal(goal, &measures).is_ok()).collect()
     }
 
     pub fn pack<S: System>(&self) -> Arc<S::Pack> {

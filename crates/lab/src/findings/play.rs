@@ -1,160 +1,160 @@
-//! What good play is worth, how to play well, and the options that it never needs.
+//! What good play is worth for each goal, and a card that tells how to play well.
 
-use indexmap::IndexMap;
 use spellwright_engine::About;
-use spellwright_kit::{Finding, Query, Result, Review, Row, Sweep, parse_goal, words};
+use spellwright_kit::{Card, Finding, Goals, Query, Result, Review, Row, Scrutiny, Sweep, parse_goal, words};
 
-use super::Subject;
-use crate::{Cell, Exhibit, Figures, answers::differ};
+use super::{Subject, as_a_prompt, heading, spoken, without_values};
+use crate::{
+    Cell, Exhibit, Figures,
+    answers::{caveats, differ},
+    exhibit::BULLET,
+};
 
 /// Best play for one goal.
-struct Aim {
-    name: String,
-    sum: String,
+pub(super) struct Aim {
+    pub(super) name: String,
+    pub(super) sum: String,
+    pub(super) review: Review,
     plain_worth: f64,
     best: Row,
-    review: Review,
 }
 
 impl Aim {
     fn best_worth(&self) -> f64 {
         self.best.goal.unwrap_or(f64::NAN)
     }
+
+    fn gain(&self) -> f64 {
+        if differ(self.best_worth(), self.plain_worth) { self.best_worth() - self.plain_worth } else { 0.0 }
+    }
+
+    /// A worth, to enough places to show the gain.
+    fn in_words(&self, worth: f64) -> String {
+        let places = (2..9).find(|places| self.gain() == 0.0 || self.gain() * 10_f64.powi(*places) >= 2.0).unwrap_or(9);
+        match worth {
+            f64::INFINITY => "more than any number".into(),
+            f64::NEG_INFINITY => "less than any number".into(),
+            // Adding zero turns -0 into 0.
+            _ => format!("{:.*}", places as usize, worth + 0.0),
+        }
+    }
 }
 
-pub(super) fn exhibits(subject: &Subject<'_>, plain: &Row) -> Result<Vec<Exhibit>> {
-    let goals = subject.rules.goals(&subject.query.system, &subject.measures);
+/// Nothing, for a cast with no choices.
+pub(super) fn exhibits(subject: &Subject<'_>, plain: &Row, goals: &Goals) -> (Vec<Aim>, Vec<Exhibit>) {
     let mut aims = Vec::new();
-    let mut unanswered = Vec::new();
-    for (name, sum) in &goals {
-        match aim(subject, plain, name, sum) {
-            Ok(aim) => aims.extend(aim),
-            Err(refusal) => unanswered.push(format!("Best play for “{name}” was not found: {refusal}")),
-        }
-    }
-    if goals.is_empty() {
-        aims.extend(subject.measures.iter().find_map(|about| likely_aim(subject, plain, about)));
-    }
-    subject.budget.allow(0, 0)?;
-    aims.retain(|aim| !aim.review.choices.is_empty());
-    if aims.is_empty() && unanswered.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut worth = worth(subject, plain, &aims);
-    worth.finding.sentences.extend(unanswered);
-    if goals.is_empty() {
-        worth.finding.sentences.push(
-            "No goal is named for this, so that one is a guess. A rulebook names one like `goal \"hit hard\" = power`."
-                .into(),
-        );
-    }
-    Ok([worth].into_iter().chain(aims.iter().map(|aim| card(subject, aim))).chain(never_best(subject, &aims)).collect())
-}
-
-fn aim(subject: &Subject<'_>, plain: &Row, name: &str, sum: &str) -> Result<Option<Aim>> {
-    let means: Vec<f64> = plain.measures.values().map(|measured| measured.mean).collect();
-    let plain_worth = parse_goal(sum, &subject.measures)?.worth(&means);
-    let reviewed = Sweep::new(subject.rules, &Query { maximize: Some(sum.into()), ..subject.query.clone() })?
-        .review(subject.budget)?;
-    Ok(reviewed.map(|(best, review)| Aim { name: name.into(), sum: sum.into(), plain_worth, best, review }))
-}
-
-/// More of a measure or less, if choices can move it: whichever plain play comes nearer to, as that shows its intent.
-fn likely_aim(subject: &Subject<'_>, plain: &Row, about: &About<&str>) -> Option<Aim> {
-    let [more, less] = [("more", ""), ("less", "-")].map(|(word, sign)| {
-        aim(subject, plain, &format!("{word} {}", about.name.replace('_', " ")), &format!("{sign}{}", about.name))
-            .ok()
-            .flatten()
-    });
-    let gap = |aim: &Aim| aim.best_worth() - aim.plain_worth;
-    let both: Vec<Aim> = more.into_iter().chain(less).collect();
-    both.iter().any(|aim| differ(aim.best_worth(), aim.plain_worth)).then_some(())?;
-    both.into_iter().min_by(|one, other| gap(one).total_cmp(&gap(other)))
-}
-
-fn worth(subject: &Subject<'_>, plain: &Row, aims: &[Aim]) -> Exhibit {
-    let sentence = |aim: &Aim| {
-        let goal = format!("For “{}” (`{}`)", aim.name, aim.sum);
-        if !differ(aim.best_worth(), aim.plain_worth) {
-            return format!("{goal}, plain play is already best.");
-        }
-        let moved = subject.measures.iter().filter(|about| differ(plain.mean(about.name), aim.best.mean(about.name)));
-        let [before, after] = [plain, &aim.best]
-            .map(|row| move |about: &About<&str>| Cell::figure(row.mean(about.name), about.is_chance));
-        let changes: Vec<String> =
-            moved.map(|it| format!("{} from {} to {}", it.name.replace('_', " "), before(it), after(it))).collect();
-        let [best, plain] = [aim.best_worth(), aim.plain_worth].map(Cell::Mean);
-        format!("{goal}, best play is worth {best} against plain play's {plain}. It takes {}.", words::all(&changes))
-    };
-    let line = |name: String, row: &Row| {
-        [name.into()]
-            .into_iter()
-            .chain(subject.measures.iter().map(|it| Cell::figure(row.mean(it.name), it.is_chance)))
-            .collect()
-    };
-    let rows = aims.iter().map(|aim| line(format!("Best for “{}”", aim.name), &aim.best));
-    let headings = subject.measures.iter().map(|about| words::capital(&about.name.replace('_', " ")));
-    let table = Figures {
-        headings: ["Play".into()].into_iter().chain(headings).collect(),
-        keys: 1,
-        rows: [line("Plain".into(), plain)].into_iter().chain(rows).collect(),
-    };
-    Exhibit { finding: finding(subject, "what good play is worth", aims.iter().map(sentence).collect()), table }
-}
-
-fn card(subject: &Subject<'_>, aim: &Aim) -> Exhibit {
-    let asked = aim.review.choices.iter().filter(|choices| !choices.advice.is_empty());
-    let mut sentences: Vec<String> =
-        asked.map(|it| format!("{} {}.", as_a_heading(&it.question), words::capital(&it.advice))).collect();
-    let [card, best] = [aim.review.by_the_card, aim.best_worth()];
-    sentences.push(match differ(card, best) {
-        false => "This card is exactly best play.".into(),
-        true if !differ(aim.plain_worth, best) || card < aim.plain_worth => {
-            format!(
-                "This card loses {} against best play's {}; plain play does better.",
-                loss(best - card),
-                Cell::Mean(best)
-            )
-        }
-        true => format!(
-            "Best play is not this simple. The card loses {} against its {}.",
-            loss(best - card),
-            Cell::Mean(best)
-        ),
-    });
-    finding(subject, &format!("a card for “{}”", aim.name), sentences).into()
-}
-
-fn loss(loss: f64) -> String {
-    if loss < 0.01 { "under 0.01".into() } else { Cell::Mean(loss).to_string() }
-}
-
-fn as_a_heading(question: &str) -> String {
-    if question.ends_with(['?', '.', '!', ':']) { question.into() } else { format!("{question}:") }
-}
-
-fn never_best(subject: &Subject<'_>, aims: &[Aim]) -> Option<Exhibit> {
-    let mut useless_for: IndexMap<(&str, &str), Vec<String>> = IndexMap::new();
-    for aim in aims {
-        for choices in &aim.review.choices {
-            for (label, is_ever_best) in &choices.options {
-                let goals = useless_for.entry((&choices.question, label)).or_default();
-                goals.extend((!is_ever_best).then(|| format!("“{}”", aim.name)));
+    let mut exhibits = Vec::new();
+    for (name, sum) in goals {
+        match aim(subject, plain, &format!("“{name}”"), sum, Scrutiny::OptionsAndCard) {
+            Ok(None) => break,
+            Ok(Some(aim)) => {
+                exhibits.push(exhibit(subject, plain, &aim));
+                aims.push(aim);
+            }
+            Err(refusal) => {
+                let sentences = vec![format!("Best play was not found: {refusal}")];
+                let title = subject.title(&format!("best play for “{name}”"));
+                exhibits.push(Finding { title, sentences, chart: None, basis: format!("The goal is `{sum}`.") }.into());
             }
         }
     }
-    let told = useless_for.iter().filter(|(_, goals)| !goals.is_empty()).map(|((question, label), goals)| {
-        let goals =
-            if goals.len() == aims.len() && aims.len() > 1 { "any of the goals".into() } else { words::either(goals) };
-        format!("{} “{label}” is never best for {goals}.", as_a_heading(question))
-    });
-    let mut sentences: Vec<String> = told.collect();
-    if sentences.is_empty() {
-        sentences.push("Every option is sometimes best.".into());
+    if let Some(aim) = goals.is_empty().then(|| likely_aim(subject, plain)).flatten() {
+        let mut guessed = exhibit(subject, plain, &aim);
+        let naming = format!("`goal \"my aim\" = {}`", aim.sum);
+        guessed.finding.sentences.push(format!("This goal is a guess. A rulebook can name its own, like {naming}."));
+        exhibits.push(guessed);
+        aims.push(aim);
     }
-    (!useless_for.is_empty()).then(|| finding(subject, "options that are never best", sentences).into())
+    (aims, exhibits)
 }
 
-fn finding(subject: &Subject<'_>, title: &str, sentences: Vec<String>) -> Finding {
-    Finding { title: subject.title(title), sentences, chart: None, basis: format!("Exact.{}", subject.inputs()) }
+/// `None` if the cast has no choices.
+fn aim(subject: &Subject<'_>, plain: &Row, name: &str, sum: &str, scrutiny: Scrutiny) -> Result<Option<Aim>> {
+    let means: Vec<f64> = plain.measures.values().map(|measured| measured.mean).collect();
+    let plain_worth = parse_goal(sum, &subject.measures)?.worth(&means);
+    let query = Query { maximize: Some(sum.into()), ..subject.query.clone() };
+    let reviewed = Sweep::new(subject.rules, &query)?.review(scrutiny, subject.budget)?;
+    let reviewed = reviewed.filter(|(_, review)| !review.options.is_empty());
+    Ok(reviewed.map(|(best, review)| Aim { name: name.into(), sum: sum.into(), plain_worth, best, review }))
+}
+
+/// The first measure that choices can move, made high or low. The one that plain play comes nearer to shows its intent.
+fn likely_aim(subject: &Subject<'_>, plain: &Row) -> Option<Aim> {
+    for about in &subject.measures {
+        let mut both = Vec::new();
+        let [most, least] = if about.is_chance { ["", "not "] } else { ["high ", "low "] };
+        for (extreme, sign) in [(most, ""), (least, "-")] {
+            let name = format!("“{extreme}{}”", spoken(about));
+            match aim(subject, plain, &name, &format!("{sign}{}", about.name), Scrutiny::Options) {
+                Ok(None) => return None,
+                found => both.extend(found.ok().flatten()),
+            }
+        }
+        if both.iter().any(|aim| aim.gain() > 0.0) {
+            let nearer = both.iter().min_by(|one, other| one.gain().total_cmp(&other.gain()))?;
+            return aim(subject, plain, &nearer.name, &nearer.sum, Scrutiny::OptionsAndCard).ok().flatten();
+        }
+    }
+    None
+}
+
+fn exhibit(subject: &Subject<'_>, plain: &Row, aim: &Aim) -> Exhibit {
+    let mut sentences = vec![worth(subject, plain, aim)];
+    sentences.extend(aim.review.card.iter().flat_map(|card| on_a_card(card, aim)));
+    sentences.extend(caveats(std::slice::from_ref(&aim.best)));
+    let line = |about: &About<&str>| {
+        let figures = [plain, &aim.best].map(|row| Cell::figure(row.mean(about.name), about.is_chance));
+        [heading(about).into()].into_iter().chain(figures).collect()
+    };
+    let table = Figures {
+        headings: ["Measure", "Plain play", "Best play"].map(String::from).into(),
+        keys: 1,
+        rows: subject.measures.iter().map(line).collect(),
+    };
+    let title = subject.title(&format!("best play for {}", aim.name));
+    let basis = format!("{} The goal is `{}`.", subject.as_above(), aim.sum);
+    Exhibit { finding: Finding { title, sentences, chart: None, basis }, table }
+}
+
+fn worth(subject: &Subject<'_>, plain: &Row, aim: &Aim) -> String {
+    let [plain_worth, best_worth] = [aim.plain_worth, aim.best_worth()].map(|worth| aim.in_words(worth));
+    if aim.gain() == 0.0 {
+        return format!("Plain play is already best, and is worth {plain_worth}.");
+    }
+    let change = |about: &About<&str>| {
+        let [before, after] = [plain, &aim.best].map(|row| match row.mean(about.name) {
+            mean if mean.is_infinite() => "no limit".into(),
+            mean => Cell::figure(mean, about.is_chance).to_string(),
+        });
+        (before != after).then(|| format!("{} from {before} to {after}", spoken(about)))
+    };
+    let changes: Vec<String> = subject.measures.iter().filter_map(change).collect();
+    let how = if changes.is_empty() { String::new() } else { format!(" It takes {}.", words::all(&changes)) };
+    format!("Best play is worth {best_worth}, against {plain_worth} for plain play.{how}")
+}
+
+fn on_a_card(card: &Card, aim: &Aim) -> Vec<String> {
+    let loss = aim.best_worth() - card.worth;
+    let verdict = if !differ(card.worth, aim.best_worth()) {
+        "This card is exactly best play:".into()
+    } else if card.worth > aim.plain_worth && differ(card.worth, aim.plain_worth) {
+        let worth = aim.in_words(card.worth);
+        let share = Some(loss / aim.gain()).filter(|share| *share > 0.0);
+        let lost = share.map(|share| format!(", and loses {} of the gain", share_in_words(share)));
+        format!("Best play is too involved for a card. This one is worth {worth}{}:", lost.unwrap_or_default())
+    } else {
+        return Vec::from_iter((aim.gain() > 0.0).then(|| "No short card was found that beats plain play.".into()));
+    };
+    let line = |(question, advice): (&String, &String)| {
+        format!("{BULLET}{} {}.", as_a_prompt(question), without_values(advice))
+    };
+    if card.advice.is_empty() {
+        Vec::new()
+    } else {
+        [verdict].into_iter().chain(card.advice.iter().map(line)).collect()
+    }
+}
+
+fn share_in_words(share: f64) -> String {
+    if share < 0.01 { "under 1%".into() } else { format!("{:.0}%", (share * 100.0).min(99.0)) }
 }

@@ -5,6 +5,7 @@ mod charts;
 mod compare;
 mod explore;
 mod find;
+mod findings;
 mod playtest;
 mod report;
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spellwright_engine::{Machine, Measure, Next, Pool, Rolled, Tally, Watch, Who, measures};
+use spellwright_engine::{Answer, Asked, Machine, Measure, Next, Pool, Rolled, Tally, Watch, Who, measures};
 use spellwright_kit::{
     Action, Ask, At, Cast, CastKind, Field, Filled, Form, Goals, Id, Info, Label, Line, Mistake, Moment, Question,
     Result, Scene, Style, System, Tone, Widget, Within, check_goals, refuse,
@@ -130,6 +130,14 @@ impl Machine for Flame {
         watch.gain(Yield::Power, state.glow);
         watch.fact(|| Fact::Released(state.glow));
         State { stage: Stage::Out, ..state }
+    }
+
+    fn asked(&self, state: State) -> Option<Asked> {
+        Some(Asked::new(1, "Feed the flame?", [("glow", state.glow), ("wax", state.wax)]))
+    }
+
+    fn answer(&self, _: State, choice: Choice) -> Answer {
+        Answer::Option(if choice == Choice::Feed { "Feed it" } else { "Release the spell" }.into())
     }
 }
 

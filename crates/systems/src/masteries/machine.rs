@@ -234,15 +234,15 @@ impl<M: Counted> Machine for Run<M> {
     }
 
     fn asked(&self, state: State) -> Option<Asked> {
-        let question = match state.phase {
-            Phase::Commit => "Spend ingredients before the check?".into(),
-            Phase::Seen(face) => format!("The check shows {face}. Move it?"),
-            Phase::Choose(face) => format!("The check stands at {face}. Which result?"),
-            Phase::Drain(_) => "Drain artifacts for how many steps?".into(),
+        let (rank, question) = match state.phase {
+            Phase::Commit => (0, "Spend ingredients to move the check, before it is rolled?".into()),
+            Phase::Seen(face) => (face as usize, format!("Use ingredients on a check of {face}?")),
+            Phase::Choose(face) => ((self.faces + face) as usize, format!("Which result for a {face}?")),
+            Phase::Drain(_) => (usize::MAX, "Drain artifacts for how many steps?".into()),
             _ => return None,
         };
-        let supplies = [("the count of ingredients", state.ingredients), ("the count of artifacts", state.artifacts)];
-        Some(Asked::new(question, supplies.into_iter().chain([("the count of spells left", state.spells)])))
+        let supplies = [("ingredients", state.ingredients), ("artifacts", state.artifacts)];
+        Some(Asked::new(rank, question, supplies.into_iter().chain([("spells left", state.spells)])))
     }
 
     fn answer(&self, state: State, choice: Choice) -> Answer {
@@ -251,7 +251,9 @@ impl<M: Counted> Machine for Run<M> {
             Choice::Keep if matches!(state.phase, Phase::Drain(_)) => return Answer::Amount(0),
             Choice::Up(by) => format!("Move it up {by}"),
             Choice::Down(by) => format!("Move it down {by}"),
-            Choice::Take(row) => format!("Row {row}"),
+            Choice::Take(number) if let Phase::Choose(face) = state.phase => {
+                self.rows[self.band(face).rows.start + usize::from(number) - 1].name()
+            }
             _ => "Leave it".into(),
         })
     }

@@ -24,7 +24,7 @@ mod wording;
 use spellwright_engine::Budget;
 use spellwright_kit::{
     Action, CastKind, Field, Filled, Finding, Id, Info, Item, Mistake, Moment, Offer, Question, Result, Rules, Scene,
-    System, Widget,
+    System, Trial, Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -127,6 +127,10 @@ impl System for Masteries {
 
     fn questions() -> Vec<Question> {
         questions::all()
+    }
+
+    fn trial(rules: &Rules, _: &str) -> Trial {
+        report::trial(&rules.pack::<Masteries>())
     }
 
     fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use spellwright_engine::{Budget, Goal, Machine, Means, Measure, Next, Play, Solver, Unwatched};
-use spellwright_kit::{Chart, Finding, Result, Series, Shape, Source, names, parse_goal, words};
+use spellwright_kit::{Chart, Finding, Result, Series, Shape, Source, Trial, input, names, parse_goal, words};
 
 use super::{
     die::Rung,
@@ -29,10 +29,22 @@ struct Study<'a> {
     middle: Rung,
 }
 
-pub(super) fn findings(pack: &Pack, budget: &Budget) -> Result<Vec<Finding>> {
-    let mut dice: Vec<Rung> = pack.classes.values().map(|class| pack.rung(class.die.get())).collect();
+/// The same day's casting and the same goal as the findings here, so that the two agree.
+pub(super) fn trial(pack: &Pack) -> Trial {
+    let mut given = input([("casts", SPELLS), ("ingredients", STOCK), ("artifacts", STOCK)]);
+    given.insert("die".into(), format!("d{}", middle_die(pack)));
+    Trial { given, goals: [("a good day".into(), pack.report_goal.clone())].into(), judges_its_own_options: true }
+}
+
+fn middle_die(pack: &Pack) -> i32 {
+    let mut dice: Vec<i32> = pack.classes.values().map(|class| class.die.get()).collect();
     dice.sort_unstable();
-    let study = Study { pack, budget, goal: parse_goal(&pack.report_goal, Odds::ALL)?, middle: dice[dice.len() / 2] };
+    dice[dice.len() / 2]
+}
+
+pub(super) fn findings(pack: &Pack, budget: &Budget) -> Result<Vec<Finding>> {
+    let study =
+        Study { pack, budget, goal: parse_goal(&pack.report_goal, Odds::ALL)?, middle: pack.rung(middle_die(pack)) };
     [Study::points, Study::risks, Study::endurance, Study::supplies, Study::choices]
         .iter()
         .map(|it| it(&study))

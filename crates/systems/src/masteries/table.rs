@@ -146,6 +146,11 @@ impl Row {
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
+    /// The story, or else the rules.
+    pub(super) fn name(&self) -> String {
+        if self.text.trim().is_empty() { words::capital(&self.effects()) } else { self.text.trim().into() }
+    }
+
     /// The story and the rules together.
     pub(super) fn describe(&self) -> String {
         match self.text.trim().trim_end_matches('.') {

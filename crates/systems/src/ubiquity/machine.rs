@@ -329,18 +329,17 @@ impl Machine for Casting {
     fn asked(&self, stage: Stage) -> Option<Asked> {
         Some(match stage {
             Stage::Pausing(so_far) => Asked::new(
+                1,
                 "Roll another round?",
-                [("the count of successes", so_far.successes), ("the count of rounds", so_far.rounds)],
+                [("successes", so_far.successes), ("rounds so far", so_far.rounds)],
             ),
             Stage::Soothing { burn, extras } => {
-                Asked::new("Spend how many extras on Burn?", [("Burn", burn), ("the count of extras", extras)])
+                Asked::new(2, "Spend how many extras on Burn?", [("Burn", burn), ("extras", extras)])
             }
-            Stage::Styling { burn, .. } => Asked::new("Spend how much Style on Burn?", [("Burn", burn)]),
-            Stage::Harming { extras } => {
-                Asked::new("Spend how many extras on damage?", [("the count of extras", extras)])
-            }
+            Stage::Styling { burn, .. } => Asked::new(3, "Spend how many Style points on Burn?", [("Burn", burn)]),
+            Stage::Harming { extras } => Asked::new(4, "Spend how many extras on damage?", [("extras", extras)]),
             Stage::Aiming { extras, .. } => {
-                Asked::new("Spend how many extras on Opposed Dice?", [("the count of extras", extras)])
+                Asked::new(5, "Spend how many extras on Opposed Dice?", [("extras", extras)])
             }
             _ => return None,
         })

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use spellwright_kit::{
     Action, CastKind, Field, Filled, Finding, Id, Info, Item, List, Mistake, Moment, Ordinary, Question, Result, Rules,
-    Scene, System, Widget,
+    Scene, System, Trial, Widget,
 };
 
 use self::{caster::Caster, pack::Pack};
@@ -108,6 +108,10 @@ impl System for Ubiquity {
 
     fn questions() -> Vec<Question> {
         vec![questions::cast()]
+    }
+
+    fn trial(rules: &Rules, _: &str) -> Trial {
+        questions::trial(&rules.pack::<Ubiquity>().goals)
     }
 
     fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {

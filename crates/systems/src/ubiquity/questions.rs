@@ -1,15 +1,26 @@
 //! The odds of a cast, with no campaign.
 
 use spellwright_engine::Measure;
-use spellwright_kit::{Asking, Field, Filled, Form, Question, Result, Rules, limits};
+use spellwright_kit::{Asking, Field, Filled, Form, Goals, Question, Result, Rules, Trial, input, limits, narrow_goal};
 
 use super::{
     Ubiquity,
+    live::Live,
     machine::{Casting, Yield},
 };
 
 pub(super) fn cast() -> Question {
     Question { name: "cast", form, measures: Yield::ALL.into(), example: &[("skill", "10"), ("total", "9")], ask }
+}
+
+/// A hard attack spell, so that Burn, Style, Opposed Dice and damage all compete for the extras.
+pub(super) fn trial(goals: &Goals) -> Trial {
+    let given = [("style", 1), ("opposed", 4), ("damage", 2), ("defense", 4), ("targets", 1)];
+    let for_the_odds = |(name, goal): (&String, &String)| {
+        let goal = narrow_goal(goal, Live::ALL, Yield::ALL).ok().filter(|goal| !goal.is_empty())?;
+        Some((name.clone(), goal))
+    };
+    Trial { given: input(given), goals: goals.iter().filter_map(for_the_odds).collect(), ..Trial::default() }
 }
 
 fn form(_: &Rules) -> Form {

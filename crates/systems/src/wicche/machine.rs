@@ -154,8 +154,8 @@ impl Machine for Batch {
     }
 
     fn asked(&self, state: State) -> Option<Asked> {
-        let facts = [("the number of rolls left", i32::from(state.left)), ("fatigue", state.fatigue)];
-        matches!(state.stage, Stage::Between).then(|| Asked::new("Roll again?", facts))
+        let facts = [("rolls left", i32::from(state.left)), ("fatigue", state.fatigue)];
+        matches!(state.stage, Stage::Between).then(|| Asked::new(1, "Roll again?", facts))
     }
 
     fn answer(&self, _: State, choice: Choice) -> Answer {

@@ -20,7 +20,7 @@ mod telling;
 use spellwright_engine::Budget;
 use spellwright_kit::{
     Action, CastKind, Character, Field, Filled, Finding, Id, Info, Mistake, Moment, Offer, Question, Result, Rules,
-    Saved, Scene, System, Widget,
+    Saved, Scene, System, Trial, Widget,
 };
 
 use self::{
@@ -114,6 +114,10 @@ impl System for Wicche {
 
     fn questions() -> Vec<Question> {
         questions::all()
+    }
+
+    fn trial(_: &Rules, question: &str) -> Trial {
+        questions::trial(question)
     }
 
     fn report(rules: &Rules, budget: &Budget) -> Result<Vec<Finding>> {

@@ -1,7 +1,7 @@
 //! `odds wicche cast` and `odds wicche career`.
 
 use spellwright_engine::Measure;
-use spellwright_kit::{Asking, Field, Filled, Form, Question, Refusal, Result, Rules, limits};
+use spellwright_kit::{Asking, Field, Filled, Form, Question, Refusal, Result, Rules, Trial, input, limits};
 
 use super::{
     Wicche,
@@ -75,4 +75,10 @@ fn career(rules: &Rules, filled: &Filled, asking: &mut Asking<'_>) -> Result<()>
         end: End::Level(to_level),
         rest_every: filled.maybe_number("rest_every"),
     })
+}
+
+/// A wicche of some skill, for whom it is an open question whether to roll on; and a climb of more than one level.
+pub(super) fn trial(question: &str) -> Trial {
+    let given = if question == "cast" { input([("level", 2), ("rolls", 6)]) } else { input([("to_level", 2)]) };
+    Trial { given, ..Trial::default() }
 }

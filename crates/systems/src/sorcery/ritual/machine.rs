@@ -346,8 +346,8 @@ impl Machine for Ritual {
     fn asked(&self, rite: Rite) -> Option<Asked> {
         let facts = [("progress", rite.progress), ("the strain so far", rite.dealt)];
         match rite.step {
-            Step::Spend { .. } => Some(Asked::new("How many Boosts should advantages buy?", facts)),
-            Step::Between(_) => Some(Asked::new("Go on with the ritual?", facts)),
+            Step::Spend { .. } => Some(Asked::new(1, "How many Boosts should advantages buy?", facts)),
+            Step::Between(_) => Some(Asked::new(2, "Go on with the ritual?", facts)),
             _ => None,
         }
     }

@@ -190,16 +190,13 @@ impl Machine for Spending {
 
     fn asked(&self, step: Step) -> Option<Asked> {
         match step {
-            Step::Borrow(reading) => Some(Asked::new(
-                "Use how many pips of the other colour?",
-                [("the count of your own pips", reading.own)],
-            )),
+            Step::Borrow(reading) => {
+                Some(Asked::new(1, "Use how many pips of the other colour?", [("your own pips", reading.own)]))
+            }
             Step::Add { points, .. } => {
-                Some(Asked::new("Turn how many points into successes?", [("the count of points", points)]))
+                Some(Asked::new(2, "Turn how many points into successes?", [("points", points)]))
             }
-            Step::Buy { points, .. } => {
-                Some(Asked::new("Spend how many points on an upgrade?", [("the count of points", points)]))
-            }
+            Step::Buy { points, .. } => Some(Asked::new(3, "Spend how many spare points?", [("points", points)])),
             Step::Roll | Step::Over => None,
         }
     }
