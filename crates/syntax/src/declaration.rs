@@ -31,10 +31,17 @@ pub fn declarations(source: &Source, blocks: &[Vec<Span>]) -> Parsed {
         return Parsed { mistakes: vec![newer], ..Parsed::default() };
     }
     let mut reader = Reader { text: source.text(), parsed };
+    let mut is_adrift = false;
     for entry in &entries {
-        if let Some(Some(declared)) = reader.entry(entry, Reader::declared) {
-            reader.parsed.declarations.push(Declaration { declared, help: entry.help.clone(), span: entry.span });
+        // Steps that have lost their indent are one mistake.
+        if is_adrift && meant_declaration(entry.first_word()).is_none() {
+            entry.give_up(&mut reader.parsed);
+            continue;
         }
+        let read = reader.entry(entry, Reader::declared);
+        is_adrift = read.is_none();
+        let declaration = |declared| Declaration { declared, help: entry.help.clone(), span: entry.span };
+        reader.parsed.declarations.extend(read.flatten().map(declaration));
     }
     reader.parsed
 }
@@ -61,8 +68,9 @@ impl<'a> Reader<'a> {
             "symbol" | "symbols" => Declared::Symbols(separated(1.., new_name, sign(Sign::Comma)).parse_next(line)?),
             "die" => {
                 let name = new_name(line)?;
-                let opening = (sign(Sign::Becomes), sign(Sign::OpenList));
-                must(opening, "`=` and a list of faces", "like `die fate = [-1, 0, 1]`").parse_next(line)?;
+                let hint = "like `die fate = [-1, 0, 1]`";
+                must(sign(Sign::Becomes), "`=`", hint).parse_next(line)?;
+                must(sign(Sign::OpenList), "a list of faces in square brackets", hint).parse_next(line)?;
                 Declared::Die(name, listed(line, Sign::CloseList, argument)?)
             }
             "define" => {
@@ -98,14 +106,20 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn meant_declaration(word: &str) -> Option<&'static str> {
+    match word {
+        "def" | "function" | "procedure" => Some("define"),
+        "spell" | "action" => Some("cast"),
+        _ => nearest(word, DECLARATIONS),
+    }
+}
+
 fn not_a_declaration(begun: &str, span: Span, line: &Line<'_>) -> Mistake {
     let is_setting = line.first().is_some_and(|token| token.kind == Kind::Sign(Sign::Becomes));
-    let hint = match (begun, nearest(begun, DECLARATIONS)) {
+    let hint = match meant_declaration(begun) {
         _ if is_setting => format!("write `rule {begun} = …` for a fixed value, or indent this beneath a cast"),
-        ("def" | "function" | "procedure", _) => "write `define`".into(),
-        ("spell" | "action", _) => "write `cast`".into(),
-        (_, Some(meant)) => format!("did you mean `{meant}`?"),
-        _ => "a step is indented beneath its `cast`; a note begins with `#`".into(),
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "a step is indented beneath its `cast`; a note begins with `#`".into(),
     };
     let cause = "outside a cast, a line begins with rule, measure, symbol, die, define, cast, goal or example";
     Mistake::new(span, cause).hint(hint)
@@ -122,7 +136,7 @@ fn lone_name(line: &mut Line<'_>) -> Read<Name> {
 /// `name = value`.
 fn setting(line: &mut Line<'_>) -> Read<(Name, Expr)> {
     let name = new_name(line)?;
-    must(sign(Sign::Becomes), "`=` and a value", "").parse_next(line)?;
+    must(sign(Sign::Becomes), "`=` and a value", "like `cost = 3`").parse_next(line)?;
     Ok((name, expression(line)?))
 }
 
@@ -138,6 +152,11 @@ fn input(line: &mut Line<'_>) -> Read<Input> {
     let name = new_name(line)?;
     let range = opt(preceded(sign(Sign::Colon), range)).parse_next(line)?;
     let default = opt(preceded(sign(Sign::Becomes), argument)).parse_next(line)?;
+    // `a = 1 b = 2` reads as a comparison.
+    if let Some(equals) = line.state.lone_equals.pop() {
+        let mistake = Mistake::new(equals, "this `=` runs on from the input before it");
+        return refuse(mistake.hint("put a comma between inputs"));
+    }
     if let Some(Expr { shape: Shape::Range(..), span, .. }) = default {
         let hint = format!("put it after a colon, like `{}: 1..6 = 3`", name.word);
         return refuse(Mistake::new(span, "a default is one value, and this is a range").hint(hint));

@@ -8,7 +8,10 @@ use winnow::{
 
 use crate::{
     Arithmetic, Choosing, Comparison, Dice, DieName, Expr, Mistake, Name, Piece, Shape, Span, Text,
-    grammar::{Context, Line, Read, end, here, listed, mistake_of, must, name, refuse, sign, since, word},
+    grammar::{
+        Context, Line, Read, closing, end, here, listed, missing, mistake_of, must, name, refuse, sign, since, word,
+    },
+    slips,
     token::{Kind, Sign, Token, tokens},
 };
 
@@ -119,7 +122,8 @@ fn choosing(line: &mut Line<'_>) -> Read<Expr> {
     let start = here(line);
     let is_gms = chooser(line)?;
     let question = question(line)?;
-    must(word("from"), "`from`", "like `choose \"How many?\" from 1..3`").parse_next(line)?;
+    let hint = "choose an amount like `choose \"How many?\" from 1..3`; for options, begin the line with `choose`";
+    must(word("from"), "`from`", hint).parse_next(line)?;
     let from = argument(line)?;
     let mut then = |joining| opt(preceded((opt(sign(Sign::Comma)), joining), expression)).parse_next(line);
     let up_to = then(up_to as fn(&mut Line<'_>) -> Read<Span>)?;
@@ -202,7 +206,10 @@ fn signed(line: &mut Line<'_>) -> Read<Expr> {
     }
     match opt(sign(Sign::Arithmetic(Arithmetic::Subtract))).parse_next(line)? {
         Some(start) => Ok(Expr::new(Shape::Negative(nested(line, signed)?.into()), since(start, line))),
-        None => must(alt((counted, roll, choosing, plain)), "a number, a name or a roll", "").parse_next(line),
+        None => match opt(alt((counted, roll, choosing, plain))).parse_next(line)? {
+            Some(value) => Ok(value),
+            None => refuse(missing("a number, a name or a roll", line).hint(slips::no_value(line))),
+        },
     }
 }
 
@@ -232,7 +239,8 @@ fn counted(line: &mut Line<'_>) -> Read<Expr> {
 fn plain(line: &mut Line<'_>) -> Read<Expr> {
     let start = here(line);
     if opt(sign(Sign::Open)).parse_next(line)?.is_some() {
-        let inner = terminated(expression, must(sign(Sign::Close), "`)`", "")).parse_next(line)?;
+        let inner = expression(line)?;
+        closing(line, Sign::Close, "`)`")?;
         return Ok(Expr { span: since(start, line), ..inner });
     }
     if let Some(answer) = opt(alt((word("yes").value(true), word("no").value(false)))).parse_next(line)? {
@@ -262,7 +270,11 @@ fn dice(line: &mut Line<'_>) -> Read<Dice> {
         return Ok(Dice { count: one, die });
     }
     let count = must(alt((number, plain)), "some dice", ROLL_HINT).parse_next(line)?;
-    Ok(Dice { count, die: must(die, "a die", ROLL_HINT).parse_next(line)? })
+    let hint = match count.shape {
+        Shape::Counted(..) => "`roll` takes no brackets: write `roll 2d6`",
+        _ => ROLL_HINT,
+    };
+    Ok(Dice { count, die: must(die, "a die", hint).parse_next(line)? })
 }
 
 fn die(line: &mut Line<'_>) -> Read<DieName> {

@@ -9,7 +9,7 @@ use winnow::{
 };
 
 use crate::{
-    Mistake, Name, Span,
+    Arithmetic, Mistake, Name, Span, slips,
     token::{Kind, Sign, Token},
 };
 
@@ -101,7 +101,7 @@ pub(crate) fn must<'a, T>(
 ) -> impl Parser<Line<'a>, T, ErrMode<Failure>> {
     move |line: &mut Line<'a>| match opt(parser.by_ref()).parse_next(line)? {
         Some(found) => Ok(found),
-        None if hint.is_empty() => refuse(missing(wanted, line)),
+
         None => refuse(missing(wanted, line).hint(hint)),
     }
 }
@@ -132,12 +132,13 @@ pub(crate) fn new_name(line: &mut Line<'_>) -> Read<Name> {
     }
     let first =
         must(name, "a name", "a name is one word of letters, digits and `_`, like `spell_level`").parse_next(line)?;
-    let hyphen = sign(Sign::Arithmetic(crate::Arithmetic::Subtract));
+    let hyphen = sign(Sign::Arithmetic(Arithmetic::Subtract));
     match opt(peek((opt(hyphen), name))).parse_next(line)? {
         None => Ok(first),
         Some((_, second)) => {
             let mistake = Mistake::new(first.span.to(second.span), "a name is one word");
-            refuse(mistake.hint(format!("write `{}_{}`", first.word, second.word)))
+            let hint = format!("write `{}_{}`, or put a comma between two names", first.word, second.word);
+            refuse(mistake.hint(hint))
         }
     }
 }
@@ -153,11 +154,18 @@ pub(crate) fn listed<'a, T>(
     while opt(sign(close)).parse_next(line)?.is_none() {
         items.push(item(line)?);
         if opt(sign(Sign::Comma)).parse_next(line)?.is_none() {
-            must(sign(close), wanted, "").parse_next(line)?;
+            closing(line, close, wanted)?;
             break;
         }
     }
     Ok(items)
+}
+
+pub(crate) fn closing(line: &mut Line<'_>, close: Sign, wanted: &str) -> Read<()> {
+    match opt(sign(close)).parse_next(line)? {
+        Some(_) => Ok(()),
+        None => refuse(missing(wanted, line).hint(slips::no_comma(line))),
+    }
 }
 
 /// Insists that nothing is left of the line.
@@ -165,18 +173,5 @@ pub(crate) fn end(line: &mut Line<'_>) -> Read<()> {
     let Some(token) = line.first() else { return Ok(()) };
     let mistake =
         Mistake::new(token.span, format!("`{}` is not expected here", shortened(&line.state.text[token.span.range()])));
-    refuse(match &token.kind {
-        Kind::Sign(Sign::Close | Sign::CloseList) => mistake.hint("no bracket is open; remove it"),
-        Kind::Sign(Sign::Colon) => mistake.hint("only a line that begins a block ends with `:`; remove it"),
-        Kind::Word(word) if word == "is" || word == "equals" => mistake.hint("compare with `==`, `<` or `>`"),
-        Kind::Word(word) if word == "then" => mistake.hint("write `:` in its place"),
-        Kind::Word(word)
-            if ["keep", "drop"].contains(&word.as_str()) || word.starts_with("kh") || word.starts_with("kl") =>
-        {
-            mistake.hint("keep some of the dice with `highest(roll 4d6, 3)` or `lowest(roll 2d20, 1)`")
-        }
-        _ => {
-            mistake.hint("is a sign such as `+` or `==` missing before it? A name of two words needs `_` between them")
-        }
-    })
+    refuse(mistake.hint(slips::left_over(line)))
 }

@@ -17,6 +17,7 @@ mod expression;
 mod grammar;
 mod operator;
 mod outline;
+mod slips;
 mod source;
 mod statement;
 mod token;

@@ -36,10 +36,13 @@ impl Entry {
         self.beneath.iter().for_each(|entry| entry.give_up(parsed));
     }
 
-    /// Whether a bracket is still open.
-    fn runs_on(&self) -> bool {
-        let heads_a_block = self.tokens.last().is_some_and(|token| token.kind == Kind::Sign(Sign::Colon));
-        !heads_a_block && self.tokens.len() <= MOST_TOKENS && self.brackets > 0
+    /// Whether a bracket is still open, and the next line is more of what is in it.
+    fn runs_on_to(&self, next: &Entry) -> bool {
+        let ends_with = |wanted: Sign| self.tokens.last().is_some_and(|token| token.kind == Kind::Sign(wanted));
+        let is_more = next.indent > self.indent
+            || next.closes_a_bracket()
+            || [Sign::Comma, Sign::OpenList].into_iter().any(ends_with) && !DECLARATIONS.contains(&next.first_word());
+        is_more && !ends_with(Sign::Colon) && self.tokens.len() <= MOST_TOKENS && self.brackets > 0
     }
 
     fn closes_a_bracket(&self) -> bool {
@@ -83,9 +86,7 @@ fn entries(text: &str, lines: &[Span]) -> Vec<Entry> {
         let Tokens { tokens, mistake, .. } = read;
         let entry = Entry { tokens, span, help, mistake, beneath: Vec::new(), indent, brackets };
         match entries.last_mut() {
-            Some(last)
-                if entry.mistake.is_none() && (indent > last.indent || entry.closes_a_bracket()) && last.runs_on() =>
-            {
+            Some(last) if entry.mistake.is_none() && last.runs_on_to(&entry) => {
                 last.span = last.span.to(entry.span);
                 last.brackets += entry.brackets;
                 last.tokens.extend(entry.tokens);
@@ -122,8 +123,7 @@ fn level(
         }
         if entries.last().is_some_and(|last| last.indent != entry.indent) && outer.is_some() {
             let mistake = Mistake::new(entry.span, "this line does not line up with any above it");
-            parsed.mistakes.push(mistake.hint("indent each block's lines alike; a tab counts as four spaces"));
-            entry.indent = entries[0].indent;
+            entry.mistake = Some(mistake.hint("indent each block's lines alike; a tab counts as four spaces"));
         }
         entry.beneath = level(flat, Some(entry.indent), depth + 1, parsed);
         entries.push(entry);

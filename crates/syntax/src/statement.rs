@@ -7,7 +7,7 @@ use winnow::{
 };
 
 use crate::{
-    Alternative, Arm, DECLARATIONS, Mistake, Parsed, Shape, Span, Statement, Step,
+    Alternative, Arm, Comparison, DECLARATIONS, Expr, Mistake, Parsed, Shape, Span, Statement, Step,
     expression::{chooser, expression, question, text},
     grammar::{Context, Line, Read, end, here, mistake_of, must, name, new_name, refuse, sign, since, word},
     nearest,
@@ -90,23 +90,36 @@ impl<'a> Reader<'a> {
     fn statements(&mut self, entries: &'a [Entry]) -> Vec<Statement> {
         let mut statements: Vec<Statement> = Vec::new();
         for entry in entries {
-            let written = self.entry(entry, Reader::statement).unwrap_or(Written::Step(Step::Unread));
-            match (written, statements.last_mut().map(|last| &mut last.step)) {
-                (Written::Step(step), _) => statements.push(Statement { step, span: entry.span }),
-                (Written::Elif(arm), Some(Step::If(arms, otherwise))) if otherwise.is_empty() => arms.push(arm),
-                (Written::Else(body), Some(Step::If(_, otherwise))) if otherwise.is_empty() => *otherwise = body,
-                (_, before) => {
-                    if !matches!(before, Some(Step::Unread)) {
-                        let cause = format!("this `{}` has no `if` just above it", entry.first_word());
-                        let mistake = Mistake::new(entry.tokens[0].span, cause);
-                        self.parsed.mistakes.push(mistake.hint("line it up with its `if`, and put `else` last"));
-                    }
+            let before = statements.last_mut().map(|last| &mut last.step);
+            let written =
+                if self.is_astray(entry, before.as_deref()) { None } else { self.entry(entry, Reader::statement) };
+            match (written, before) {
+                (Some(Written::Step(step)), _) => statements.push(Statement { step, span: entry.span }),
+                (Some(Written::Elif(arm)), Some(Step::If(arms, _))) => arms.push(arm),
+                (Some(Written::Else(body)), Some(Step::If(_, otherwise))) => *otherwise = body,
+                _ => {
                     entry.give_up(&mut self.parsed);
                     statements.push(Statement { step: Step::Unread, span: entry.span });
                 }
             }
         }
         statements
+    }
+
+    /// Whether it belongs with a line that is not above it. That is told, unless the line above is to blame.
+    fn is_astray(&mut self, entry: &Entry, before: Option<&Step>) -> bool {
+        let word = entry.first_word();
+        let is_an_option = matches!(entry.tokens.first(), Some(Token { kind: Kind::Text(_), .. }));
+        match before {
+            Some(Step::Unread) => is_an_option,
+            Some(Step::If(_, otherwise)) if otherwise.is_empty() => false,
+            _ if entry.mistake.is_some() || !["elif", "else"].contains(&word) => false,
+            _ => {
+                let mistake = Mistake::new(entry.tokens[0].span, format!("this `{word}` has no `if` just above it"));
+                self.parsed.mistakes.push(mistake.hint("line it up with its `if`, and put `else` last"));
+                true
+            }
+        }
     }
 
     fn statement(&mut self, line: &mut Line<'a>, beneath: &mut &'a [Entry]) -> Read<Written> {
@@ -175,7 +188,7 @@ impl<'a> Reader<'a> {
         let habit = match usually {
             Some(always) => {
                 let condition = opt(preceded(word("if"), expression)).parse_next(line)?;
-                Some(condition.unwrap_or_else(|| crate::Expr::new(Shape::Answer(true), always)))
+                Some(condition.unwrap_or_else(|| Expr::new(Shape::Answer(true), always)))
             }
             None => None,
         };
@@ -190,11 +203,7 @@ fn is_setting(line: &Line<'_>) -> bool {
 /// A step with no block.
 fn simple(line: &mut Line<'_>) -> Read<Step> {
     if is_setting(line) {
-        let name = new_name(line)?;
-        return Ok(match any.parse_next(line)?.kind {
-            Kind::Sign(Sign::Change(operator)) => Step::Change(name, operator, expression(line)?),
-            _ => Step::Set(name, expression(line)?),
-        });
+        return setting(line);
     }
     alt((
         word("break").value(Step::Break),
@@ -208,6 +217,20 @@ fn simple(line: &mut Line<'_>) -> Read<Step> {
     .parse_next(line)
 }
 
+fn setting(line: &mut Line<'_>) -> Read<Step> {
+    let name = new_name(line)?;
+    let sign = any.parse_next(line)?;
+    if let Kind::Sign(Sign::Change(operator)) = sign.kind {
+        return Ok(Step::Change(name, operator, expression(line)?));
+    }
+    let rest = &line.state.text[name.span.end..line.state.line.end];
+    if let Some(meant) = ["+", "-"].into_iter().find(|meant| rest.starts_with(&format!(" ={meant} "))) {
+        let mistake = Mistake::new(sign.span.to(here(line)), format!("`={meant}` sets `{}` afresh", name.word));
+        return refuse(mistake.hint(format!("to change it by this much, write `{meant}=`")));
+    }
+    Ok(Step::Set(name, expression(line)?))
+}
+
 fn call(line: &mut Line<'_>) -> Read<Step> {
     let Some(first) = line.first().cloned() else { return refuse(Mistake::new(here(line), "a step is missing")) };
     if opt(peek((name, sign(Sign::Open)))).parse_next(line)?.is_some()
@@ -219,7 +242,7 @@ fn call(line: &mut Line<'_>) -> Read<Step> {
     let Kind::Word(begun) = &first.kind else {
         let hint = match first.kind {
             Kind::Text(_) => "an option belongs beneath a `choose` line; to tell the table something, use `say`",
-            _ => "a step sets something, like `power += 1`",
+            _ => "a step sets something, like `power += 1`; a note begins with `#`",
         };
         return refuse(Mistake::new(first.span, "a step cannot begin like this").hint(hint));
     };
@@ -228,18 +251,24 @@ fn call(line: &mut Line<'_>) -> Read<Step> {
         "for" | "loop" | "until" | "do" => "loop with `repeat 3:` or `while hp > 0:`".into(),
         "otherwise" => "write `else:`".into(),
         "elseif" | "elsif" => "write `elif`".into(),
-        "end" | "endif" | "done" => "a block needs no end; to end the cast here, write `stop`".into(),
+        "add" | "gain" | "increase" | "subtract" | "lose" | "reduce" => "write `power += 1` or `power -= 1`".into(),
+        "exit" | "quit" | "fail" => "to end the cast here, write `stop`".into(),
+        "end" | "endif" | "done" if line.len() == 1 => {
+            "a block needs no end; to end the cast here, write `stop`".into()
+        }
         "let" | "var" | "set" => "just write the name and its value, like `glow = 0`".into(),
         "print" | "output" => "write `say \"…\"` for the log; set a measure for the odds".into(),
         word if DECLARATIONS.contains(&word) => format!("`{word}` belongs outside any cast; remove the indent"),
         word if STEPS.contains(&word) => "begin it on a line of its own".into(),
         word => match nearest(word, STEPS) {
             Some(step) => format!("did you mean `{step}`?"),
-            None if has(Sign::Compare(crate::Comparison::Equal)) => "`==` compares; set a value with one `=`".into(),
+            None if has(Sign::Compare(Comparison::Equal)) => "`==` compares; set a value with one `=`".into(),
+            None if has(Sign::Colon) => format!("set it with `=`, like `{word} = 1`"),
             None if has(Sign::Becomes) => {
                 "only a name can be set, and a name of two words needs `_` between them".into()
             }
-            None => format!("set it, like `{word} += 1`, or call a procedure with brackets, like `{word}()`"),
+            None if line.len() == 1 => format!("call a procedure with brackets, like `{word}()`"),
+            None => format!("set it like `{word} = 3`, or add to it like `{word} += 1`; a note begins with `#`"),
         },
     };
     refuse(Mistake::new(first.span, format!("`{begun}` does not begin a step")).hint(hint))

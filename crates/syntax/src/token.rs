@@ -199,9 +199,10 @@ fn sign(letters: &mut Letters<'_>) -> Lexed<Lexeme> {
 fn instead_of(sign: char) -> &'static str {
     match sign {
         '!' => "write `not` for the opposite; a die that explodes is a `while` loop",
-        '{' | '}' => "a block needs no braces: end its first line with `:`, and indent the rest",
+        '{' | '}' => "a block needs no braces: end its first line with `:`, and indent the rest; a list goes in `[ ]`",
         '^' => "there are no powers; multiply instead",
-        ';' | '.' => "remove it; each step has a line of its own",
+        ';' => "remove it; a line that begins a block ends with `:`, and any other with nothing",
+        '?' => "put a question in quotes, like `choose \"Go on?\":`",
         _ => "remove it, or begin a comment with `#`",
     }
 }

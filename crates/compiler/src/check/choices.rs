@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
     fn dice(&mut self, choosing: &'a Choosing, from: Part<Expr>) -> Typed {
         let most = choosing.up_to.as_ref().map(|most| self.number(most));
         let usual = match &choosing.usually {
-            Some(usual) => self.hand(usual, ""),
+            Some(usual) => self.hand(usual, "choose"),
             None => Part::All(Origin::Nothing),
         };
         let plain = match usual.is_within(&from) {

@@ -50,6 +50,10 @@ impl<'a> Checker<'a> {
                 self.write_procedure(procedure, vec![Typed::Unknown; procedure.parameters.len()]);
             }
         }
+        self.code = Code::default();
+        if self.mistakes.is_empty() {
+            self.find_misspelt_measures();
+        }
         casts
     }
 
@@ -79,6 +83,7 @@ impl<'a> Checker<'a> {
             symbols.truncate(limits::SYMBOLS);
         }
         [&values, &dice, &procedures, &casts, &symbols].into_iter().for_each(|names| self.each_once(names));
+        self.casts = casts.iter().map(|name| name.word.as_str()).collect();
         self.symbols = Symbols::new(symbols.iter().map(|name| name.word.clone()).collect()).into();
     }
 
@@ -157,7 +162,10 @@ impl<'a> Checker<'a> {
     }
 
     fn measure(&mut self, name: &'a Name, start: Option<&'a syntax::Expr>, help: &str) {
-        let start = start.and_then(|start| self.constant(start)).unwrap_or(Constant::Number(0));
+        let Some(start) = start.map_or(Some(Constant::Number(0)), |start| self.constant(start)) else {
+            self.unread.insert(&name.word);
+            return;
+        };
         if self.measures.len() == limits::MEASURES {
             self.wrong(
                 name.span,

@@ -5,6 +5,7 @@ use spellwright_syntax::{self as syntax, Arithmetic, Comparison, Shape, Span};
 use super::{
     Checker, Typed,
     flow::{Holds, Label},
+    functions::dashed,
 };
 use crate::{
     expr::Expr,
@@ -49,6 +50,9 @@ impl<'a> Checker<'a> {
         match &expr.shape {
             Shape::Counted(_, die) if die.sides().is_some() || self.dice.contains_key(die.word.as_str()) => {
                 self.wrong(expr.span, "these dice are not rolled", format!("write `roll {written}`"))
+            }
+            Shape::Counted(count, name) if name.word == "x" && !self.is_declared("x") => {
+                self.wrong(name.span, "`x` means nothing here", format!("write just `{}`", self.written(count)))
             }
             Shape::Counted(count, name) => {
                 let hint = format!("to multiply, write `{} * {}`", self.written(count), name.word);
@@ -120,7 +124,12 @@ impl<'a> Checker<'a> {
             Typed::YesNo(answer) => return answer,
             Typed::Unknown => {}
             _ => {
-                let hint = format!("compare it with something, like `{} > 0`", self.written(expr));
+                let hint = match expr.shape {
+                    Shape::Number(_) => {
+                        "write `yes` or `no`, or each comparison in full, like `n == 1 or n == 2`".into()
+                    }
+                    _ => format!("compare it with something, like `{} > 0`", self.written(expr)),
+                };
                 self.wrong(expr.span, "this is a number, where yes or no is wanted", hint);
             }
         }
@@ -129,6 +138,14 @@ impl<'a> Checker<'a> {
 
     fn comparison(&mut self, comparison: Comparison, left: &'a syntax::Expr, right: &'a syntax::Expr) -> Typed {
         let is_of_likeness = matches!(comparison, Comparison::Equal | Comparison::Unequal);
+        if let Some((low, high)) = dashed(right).filter(|(low, high)| (1..*high).contains(low))
+            && is_of_likeness
+            && !self.written(right).contains(' ')
+        {
+            let tested = self.written(left);
+            let hint = format!("for a range, write `{tested} >= {low} and {tested} <= {high}`");
+            return self.wrong(right.span, format!("this takes {high} away from {low}"), hint);
+        }
         let first = self.expression(left);
         Typed::YesNo(match [self.before(right, first), self.expression(right)] {
             [Typed::YesNo(one), Typed::YesNo(other)] if is_of_likeness => Expr::compare(comparison, one, other),

@@ -52,6 +52,15 @@ impl<'a> Checker<'a> {
                 None => read(Reading::Count, self.only(dice, wanted, word)),
             },
             ("only", [dice, wanted]) => Typed::Hand(self.only(dice, wanted, word)),
+            ("highest" | "lowest", [one, other]) if is_one_die(one) && is_one_die(other) => {
+                let whichever = if word == "highest" { "max" } else { "min" };
+                let hint = format!(
+                    "for one of two rolls, write `{whichever}({}, {})`",
+                    self.written(one),
+                    self.written(other)
+                );
+                self.wrong(other.span, "this would be how many dice to keep, out of just one", hint)
+            }
             ("highest" | "lowest", [dice, kept @ ..]) if kept.len() <= 1 => {
                 let end = if word == "highest" { Part::Highest } else { Part::Lowest };
                 let dice = self.hand(dice, word).into();
@@ -85,6 +94,9 @@ impl<'a> Checker<'a> {
                     ("floor" | "round" | "ceil", _) => {
                         "`/` rounds down already; to round up, write `(n + 1) / 2`".into()
                     }
+                    _ if self.casts.contains(word) => {
+                        "one cast cannot call another; put what they share in a `define`".into()
+                    }
                     ("len" | "size", _) => "count dice with `count(dice)`".into(),
                     (_, Some(meant)) => format!("did you mean `{meant}`?"),
                     _ => format!("define it with `define {word}(…):`"),
@@ -104,7 +116,10 @@ impl<'a> Checker<'a> {
                     (Shape::Call(end, _), _) if ["highest", "lowest"].contains(&end.word.as_str()) => {
                         "that is the die's number; for the die itself, write `highest(dice, 1)` or `lowest(dice, 1)`"
                     }
-                    (_, "highest" | "lowest") => usage(function),
+                    (_, "highest" | "lowest") | (Shape::Compare(..) | Shape::Number(_), "count" | "only") => {
+                        usage(function)
+                    }
+                    (_, "choose") => "say which dice, like `usually lowest(dice, 1)` or `usually only(dice, 1..3)`",
                     _ => "a hand comes from `roll`, and becomes a plain number once anything is added to it",
                 };
                 self.wrong(expr.span, cause, hint);
@@ -123,8 +138,8 @@ impl<'a> Checker<'a> {
         let dice = self.hand(dice, function).into();
         let [low, high] = match &wanted.shape {
             Shape::Range(low, high) => self.range(low, high),
-            Shape::Compare(..) => {
-                self.wrong(wanted.span, "this wants a number or a range, and not a comparison", usage(function));
+            Shape::Compare(..) | Shape::Or(..) | Shape::And(..) => {
+                self.wrong(wanted.span, format!("`{function}` wants one number or one range here"), usage(function));
                 [Expr::NO, Expr::NO]
             }
             Shape::Name(name)
@@ -171,19 +186,25 @@ impl<'a> Checker<'a> {
 
     /// Tells of `4-6` where `4..6` was meant, and says whether it did.
     pub(super) fn dashed_range(&mut self, expr: &syntax::Expr) -> bool {
-        let Shape::Arithmetic(Arithmetic::Subtract, low, high) = &expr.shape else { return false };
-        let (Shape::Number(low), Shape::Number(high)) = (&low.shape, &high.shape) else { return false };
         let is_spaced = self.written(expr).contains(' ');
-        if is_spaced && !(1..*high).contains(low) {
+        let Some((low, high)) = dashed(expr).filter(|(low, high)| !is_spaced || (1..*high).contains(low)) else {
             return false;
-        }
-        self.wrong(
-            expr.span,
-            format!("this takes {high} away from {low}"),
-            format!("for a range, write `{}..{}`", low.min(high), low.max(high)),
-        );
+        };
+        let hint = format!("for a range, write `{}..{}`", low.min(high), low.max(high));
+        self.wrong(expr.span, format!("this takes {high} away from {low}"), hint);
         true
     }
+}
+
+/// The two numbers of `4-6`.
+pub(super) fn dashed(expr: &syntax::Expr) -> Option<(i64, i64)> {
+    let Shape::Arithmetic(Arithmetic::Subtract, low, high) = &expr.shape else { return None };
+    let (Shape::Number(low), Shape::Number(high)) = (&low.shape, &high.shape) else { return None };
+    Some((*low, *high))
+}
+
+fn is_one_die(expr: &syntax::Expr) -> bool {
+    matches!(&expr.shape, Shape::Roll(pool) if matches!(&pool[..], [dice] if dice.count.shape == Shape::Number(1)))
 }
 
 pub(super) fn things(count: usize) -> String {

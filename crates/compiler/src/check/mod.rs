@@ -16,7 +16,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use spellwright_syntax::{self as syntax, Mistake, Parsed, Procedure, Source, Span};
 
-use self::flow::{Flow, Label, Landing, Variable};
+use self::{
+    flow::{Flow, Label, Landing, Variable},
+    names::Uses,
+};
 use crate::{
     Book, Constant, Die, Measure, Rule, Symbols,
     expr::Expr,
@@ -36,7 +39,9 @@ pub fn check(source: &Arc<Source>, parsed: &Parsed, house: &[(String, Constant)]
         symbols: Symbols::new(Vec::new()).into(),
         dice: IndexMap::new(),
         procedures: IndexMap::new(),
+        casts: FxHashSet::default(),
         called: FxHashSet::default(),
+        uses: Uses::default(),
         passages: FxHashSet::default(),
         code: Code::default(),
         spent: Spent::default(),
@@ -65,7 +70,9 @@ struct Checker<'a> {
     symbols: Arc<Symbols>,
     dice: IndexMap<&'a str, Die<Expr>>,
     procedures: IndexMap<&'a str, &'a Procedure>,
+    casts: FxHashSet<&'a str>,
     called: FxHashSet<&'a str>,
+    uses: Uses<'a>,
     passages: FxHashSet<Span>,
     code: Code<'a>,
     spent: Spent,

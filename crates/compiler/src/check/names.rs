@@ -1,6 +1,8 @@
 //! What a name stands for, and what to suggest when it stands for nothing.
 
-use spellwright_syntax::{Name, Statement, Step, nearest};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use spellwright_syntax::{Name, Span, Statement, Step, nearest};
 
 use super::{
     Checker, Frame, Typed,
@@ -12,6 +14,14 @@ use crate::{
     hand::Reading,
     program::Action,
 };
+
+/// The names that are read or set anywhere in a rulebook.
+#[derive(Default)]
+pub(super) struct Uses<'a> {
+    read: FxHashSet<&'a str>,
+    /// Each with where it is first set.
+    set: IndexMap<&'a str, Span>,
+}
 
 impl<'a> Checker<'a> {
     /// A variable belongs to its whole cast or procedure, so all are known from its first line.
@@ -34,8 +44,9 @@ impl<'a> Checker<'a> {
         self.local(word).is_some() || self.rules.contains_key(word) || self.measures.contains_key(word)
     }
 
-    pub(super) fn name(&mut self, name: &Name) -> Typed {
+    pub(super) fn name(&mut self, name: &'a Name) -> Typed {
         let Name { word, span } = name;
+        self.uses.read.insert(word);
         if let Some(variable) = self.local(word) {
             return match self.holds(variable) {
                 Holds::Unset if !self.unread.contains(word.as_str()) => self.wrong(
@@ -80,6 +91,12 @@ impl<'a> Checker<'a> {
         let hint = match word {
             "true" => "write `yes`".into(),
             "false" => "write `no`".into(),
+            "a" | "an" | "one" | "two" | "three" | "four" | "five" | "six" => {
+                "write the number in digits, like `roll 2d6`".into()
+            }
+            _ if name.sides().is_some() && frames.is_empty() => {
+                "give the number of sides, and later `roll d(sides)`".into()
+            }
             _ if name.sides().is_some() || self.dice.contains_key(word) => {
                 format!("to roll this die, write `roll {word}`")
             }
@@ -94,7 +111,9 @@ impl<'a> Checker<'a> {
             }
             _ => match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None if frames.is_empty() => format!("declare it with `rule {word} = …`"),
+                None if frames.is_empty() => {
+                    format!("only numbers and rules can stand here; declare `rule {word} = …`")
+                }
                 None => format!(
                     "set it first, make it an input of the cast, or declare `rule {word} = …` or `measure {word}`"
                 ),
@@ -103,8 +122,9 @@ impl<'a> Checker<'a> {
         self.wrong(name.span, format!("nothing is called `{word}`"), hint)
     }
 
-    pub(super) fn set(&mut self, name: &Name, value: Typed) {
+    pub(super) fn set(&mut self, name: &'a Name, value: Typed) {
         let word = name.word.as_str();
+        self.uses.set.entry(word).or_insert(name.span);
         if let Some(variable) = self.local(word) {
             return self.assign(variable, value);
         }
@@ -124,6 +144,20 @@ impl<'a> Checker<'a> {
             }
         };
         self.emit(Action::set(Register(at), value));
+    }
+
+    /// `powr = 1` makes a variable, so the slip shows only in that nothing reads it, and nothing sets `power`.
+    pub(super) fn find_misspelt_measures(&mut self) {
+        let Uses { read, set } = std::mem::take(&mut self.uses);
+        let idle: Vec<&str> =
+            set.keys().copied().filter(|name| !read.contains(name) && !self.is_declared(name)).collect();
+        let unset = self.measures.keys().filter(|name| !set.contains_key(*name));
+        let slips: Vec<_> =
+            unset.filter_map(|measure| Some((*measure, nearest(measure, idle.iter().copied())?))).collect();
+        for (measure, name) in slips {
+            let cause = format!("nothing reads `{name}`, and nothing sets the measure `{measure}`");
+            self.wrong(set[name], cause, format!("did you mean `{measure}`?"));
+        }
     }
 }
 

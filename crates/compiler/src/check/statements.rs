@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn change(&mut self, name: &Name, operator: Arithmetic, amount: &'a syntax::Expr) {
+    fn change(&mut self, name: &'a Name, operator: Arithmetic, amount: &'a syntax::Expr) {
         // The amount comes first, so that nothing that a procedure in it adds is lost.
         let amount = self.in_order([amount], |checker| checker.number(amount));
         let after = match self.name(name) {

@@ -324,7 +324,14 @@ impl Maker {
         let inner = depth.saturating_sub(1);
         match self.below(if depth == 0 { 5 } else { 15 }) {
             0 | 5 | 6 if self.has_room() => self.roll(depth),
-            7 | 8 => call(self.one_of(&["highest", "lowest"]), [self.hand(inner), self.number(inner)]),
+            7 | 8 => {
+                // `highest(roll d6, roll d6)` would be refused, as a slip for `max`.
+                let kept = match self.number(inner) {
+                    rolled @ Expr::Roll(_) => call("abs", [rolled]),
+                    kept => kept,
+                };
+                call(self.one_of(&["highest", "lowest"]), [self.hand(inner), kept])
+            }
             9 => call("only", [self.hand(inner), self.showing(inner)]),
             10 | 11 => call(self.one_of(&["join", "without"]), [self.hand(inner), self.hand(inner)]),
             12 if self.has_room() => {
