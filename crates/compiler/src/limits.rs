@@ -21,6 +21,8 @@ pub const FACES: i64 = 10_000;
 pub const PIPS: i64 = 1_000_000;
 /// The amounts in one choice.
 pub const AMOUNTS: i64 = 10_000;
+/// Of one `repeat`.
+pub const TURNS: i64 = 1_000_000;
 /// An input or a rule, either way.
 pub const SETTING: i64 = 1_000_000_000;
 /// Steps in a row, with no roll or choice among them.

@@ -95,11 +95,7 @@ impl<'a> Checker<'a> {
             Some(usual) => Expr::min(Expr::max(self.number(usual), low.clone()), high.clone()),
             None => low.clone(),
         };
-        let has_amounts = self.label();
-        let to = self.aim(has_amounts);
-        self.emit(Action::Branch(Expr::compare(Comparison::AtMost, low.clone(), high.clone()), to));
-        self.emit(Action::Fail(Fault::NoAmount));
-        self.resume(has_amounts);
+        self.insist(Expr::compare(Comparison::AtMost, low.clone(), high.clone()), Fault::NoAmount);
         let register = self.register(None, Kind::Number);
         self.ask(
             choosing.is_gms,

@@ -5,6 +5,7 @@ use crate::{
     expr::{Expr, Register},
     hand::{Part, Reading},
     program::{Action, At, Holding, Kind, Set, Step},
+    run::Fault,
 };
 
 /// A variable may hold a hand at one line and a number at another, so it has a register for each.
@@ -75,6 +76,15 @@ impl Checker<'_> {
         if !goes_on {
             self.leave();
         }
+    }
+
+    /// Fails the cast unless a condition holds.
+    pub(super) fn insist(&mut self, condition: Expr, fault: Fault) {
+        let holds = self.label();
+        let to = self.aim(holds);
+        self.emit(Action::Branch(condition, to));
+        self.emit(Action::Fail(fault));
+        self.resume(holds);
     }
 
     /// Nothing leads on from here.

@@ -1,11 +1,13 @@
 //! The steps of a cast.
 
-use spellwright_syntax::{self as syntax, Arithmetic, Arm, Name, Piece, Shape, Statement, Step, Text};
+use spellwright_syntax::{self as syntax, Arithmetic, Arm, Comparison, Name, Piece, Shape, Statement, Step, Text};
 
 use super::{Checker, Typed, flow::Label};
 use crate::{
-    expr::{Expr, Register},
+    expr::Expr,
+    limits,
     program::{Action, Kind, Said},
+    run::Fault,
 };
 
 impl<'a> Checker<'a> {
@@ -110,8 +112,10 @@ impl<'a> Checker<'a> {
 
     fn repeat(&mut self, times: &'a syntax::Expr, body: &'a [Statement]) {
         let count = self.in_order([times], |checker| checker.number(times));
-        let counter: Register = self.register(Some("the number of turns left"), Kind::Number);
+        let counter = self.register(Some("the number of turns left"), Kind::Number);
         self.emit(Action::set(counter, count));
+        let within_limit = Expr::compare(Comparison::AtMost, Expr::Register(counter), Expr::Number(limits::TURNS));
+        self.insist(within_limit, Fault::TooManyTurns);
         let is_sure_to_run = matches!(times.shape, Shape::Number(1..));
         self.looped(body, is_sure_to_run, |checker, enter, leave| {
             let enter = checker.aim(enter);

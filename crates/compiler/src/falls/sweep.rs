@@ -239,7 +239,7 @@ impl Sweep<'_> {
                 }
             }
             self.cells = self.cells.saturating_sub(spread.cells());
-            bench.spend(ways * LOOK_UP / 2, || self.bytes())?;
+            bench.spend(ways * (LOOK_UP / 2 + 2 * key.len()), || self.bytes())?;
         }
         Ok(())
     }

@@ -30,7 +30,12 @@ impl Worded for CastGraph<'_> {
     }
 
     fn explain(&self, stop: Stop) -> Stop {
-        let Stop::Growing(node) = stop else { return stop };
+        let (node, fault) = match stop {
+            Stop::Growing(node) => (node, Fault::Growing),
+            // The newest state is likely to be where they multiply.
+            Stop::Memory(_) | Stop::Work(_) => (Node(self.states.count() as u32 - 1), stop.into()),
+            _ => return stop,
+        };
         let (at, state) = self.states.state(node);
         let program = self.explorer.runner.program;
         let mut runner = Runner { at, ..Runner::new(program) };
@@ -40,7 +45,7 @@ impl Worded for CastGraph<'_> {
                 _ => *number,
             });
         }
-        runner.tell(Fault::Growing, self.written)
+        runner.tell(fault, self.written)
     }
 }
 

@@ -16,6 +16,8 @@ use crate::{
 
 /// At one step. Without a limit, the cost would be that of the steps times the variables.
 const MOST_KNOWN: usize = 128;
+/// Each loop can need a round of its own. After carrying this many facts, a survey gives up and knows nothing.
+const MOST_WORK: usize = 3_000_000;
 
 #[derive(Clone, PartialEq)]
 enum Known {
@@ -70,7 +72,11 @@ fn survey(program: &Program, liveness: &Liveness, folding: Folding) -> Vec<Optio
     let is_loop_head = program.loop_heads();
     known[0] = Some(Knowledge::default());
     let mut is_settled = false;
+    let mut work = 0;
     while !std::mem::replace(&mut is_settled, true) {
+        if work > MOST_WORK {
+            return vec![Some(Knowledge::default()); program.steps.len()];
+        }
         // What was worked out from a guess at a loop's head must not outlive the guess.
         known
             .iter_mut()
@@ -80,6 +86,7 @@ fn survey(program: &Program, liveness: &Liveness, folding: Folding) -> Vec<Optio
             .for_each(|(known, _)| *known = None);
         for (at, step) in program.steps.iter().enumerate() {
             let Some(before) = &known[at] else { continue };
+            work += 8 + before.0.len();
             let taken = before.branch_taken(step);
             let after = before.after(&step.action, folding);
             for to in step.onward().filter(|to| taken.is_none_or(|taken| taken == *to)) {

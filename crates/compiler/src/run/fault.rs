@@ -21,11 +21,12 @@ pub(crate) enum Fault {
     NoOption,
     NoAmount,
     TooManyAmounts,
+    TooManyTurns,
     /// A roll or a pick whose results would take too long to list.
     TooManyResults,
     Spinning,
     Growing,
-    /// Not the rulebook's doing: the budget, or the user.
+    /// By the budget, or by the user.
     Stopped(Box<Stop>),
 }
 
@@ -61,6 +62,17 @@ impl Fault {
             Fault::TooManyAmounts => {
                 (format!("this choice is past the limit of {} amounts", limits::AMOUNTS), "offer a shorter range")
             }
+            Fault::TooManyTurns => (
+                format!("this is past the limit of {} turns for one `repeat`", limits::TURNS),
+                "repeat it fewer times; to go on until a `break`, write `while yes:`",
+            ),
+            Fault::Stopped(stop) if let Stop::Endless(_) = **stop => {
+                (stop.to_string(), "give the loop a limit, or a fair chance of ending at every turn")
+            }
+            Fault::Stopped(stop) => (
+                stop.to_string(),
+                "use smaller numbers, ask for the means alone (--means), or simulate (--simulate) with no goal",
+            ),
             Fault::TooManyResults => (
                 "these dice have too many results to work out exactly".into(),
                 "use fewer dice or read less from them, or simulate (--simulate) with no goal",
@@ -69,7 +81,7 @@ impl Fault {
                 "this loop goes round and round, with no roll or choice that could end it".into(),
                 "change what its condition tests, or leave it with `break` or `stop`",
             ),
-            Fault::Growing | Fault::Stopped(_) => (
+            Fault::Growing => (
                 "this cast keeps growing, and no end to it is in sight".into(),
                 "give the loop a limit, or a fair chance of ending at every turn",
             ),
@@ -80,7 +92,11 @@ impl Fault {
     pub(crate) fn is_overflow(&self) -> bool {
         matches!(
             self,
-            Fault::Sum(Trouble::TooLarge) | Fault::TooManyDice(_) | Fault::Sides(1..) | Fault::TooManyAmounts
+            Fault::Sum(Trouble::TooLarge)
+                | Fault::TooManyDice(_)
+                | Fault::Sides(1..)
+                | Fault::TooManyAmounts
+                | Fault::TooManyTurns
         )
     }
 }
@@ -88,8 +104,10 @@ impl Fault {
 impl Runner<'_> {
     /// `written` is the program before it was optimised, which still has the constants.
     pub(crate) fn tell(&self, fault: Fault, written: &Program) -> Stop {
-        if let Fault::Stopped(stop) = fault {
-            return *stop;
+        if let Fault::Stopped(stop) = &fault
+            && !matches!(**stop, Stop::Memory(_) | Stop::Work(_) | Stop::Endless(_))
+        {
+            return (**stop).clone();
         }
         let step = &self.program.steps[self.at];
         let held: Vec<_> =

@@ -25,6 +25,8 @@ use crate::{
 };
 
 const MOST_SAID: usize = 500;
+/// In bytes.
+const LONGEST_SAID: usize = 4_000;
 
 pub(crate) struct Runner<'a> {
     pub(crate) program: &'a Program,
@@ -141,7 +143,12 @@ impl<'a> Runner<'a> {
                 Said::Words(words) => self.program.setting.source.at(*words).to_owned(),
                 Said::Value(kind, value) => self.value(value).map(|value| self.show(*kind, value.now))?,
             };
+            if line.len() > LONGEST_SAID {
+                line.truncate(line.floor_char_boundary(LONGEST_SAID));
+                break;
+            }
         }
+        self.work += line.len();
         // A loop may talk for ever, and only the end of it is of use.
         let said = self.said.get_or_insert_default();
         said.drain(..if said.len() == 2 * MOST_SAID { MOST_SAID } else { 0 });

@@ -76,8 +76,8 @@ pub(super) struct Survey {
     links: usize,
     /// The likeliest number that grew too large. Its node is left beyond the horizon.
     pub(super) overflow: Option<Stop>,
-    /// What best play was worth at the last horizon that it kept within.
-    last_worth: Option<f64>,
+    /// What best play was worth at the last horizon that it kept within, and the links that had been followed then.
+    last_worth: Option<(f64, usize)>,
     meter: Meter,
 }
 
@@ -127,13 +127,18 @@ impl Survey {
     }
 
     /// For a cast that a stubborn player could prolong for ever. A horizon will do once best play keeps within it,
-    /// and has gained nothing since the last time of asking.
+    /// and has gained nothing since the survey was half as large.
     pub(super) fn settle_for<G: Graph>(&mut self, bounded: &mut Bounded<G>, goal: &Goal) -> Result<Finding, Stop> {
+        if self.last_worth.is_some_and(|(_, links)| self.links < 2 * links) {
+            return Ok(Finding::Undecided);
+        }
         let means = self.solve_within(bounded, goal)?;
         let keeps_within = means.last().is_some_and(|remainder| *remainder < WANTED_REMAINDER);
-        let worth = keeps_within.then(|| goal.worth(&means));
+        let worth = keeps_within.then(|| (goal.worth(&means), self.links));
         Ok(match std::mem::replace(&mut self.last_worth, worth).zip(worth) {
-            Some((before, now)) if !Goal::beats(now, before) => Finding::Horizon(std::mem::take(&mut self.is_inside)),
+            Some(((before, _), (now, _))) if !Goal::beats(now, before) => {
+                Finding::Horizon(std::mem::take(&mut self.is_inside))
+            }
             _ => Finding::Undecided,
         })
     }

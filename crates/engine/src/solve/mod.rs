@@ -30,6 +30,8 @@ const FIRST_LOOK: usize = 128;
 const LINKS_PER_DEPTH: usize = 64;
 /// From here on, a cast that only some ways of playing prolong may be cut off too.
 const STUBBORN_LOOK: usize = 2048;
+/// A deep walk that has met this many nodes, and has yet to finish one, is taken to be growing.
+const MOST_UNFINISHED: usize = 1 << 20;
 /// The most rolls and choices in a row, in a cast that is not known to end.
 pub const LONGEST_PATH: usize = 1 << 19;
 
@@ -164,9 +166,12 @@ impl<G: Graph> Solver<G> {
                 Err(overflow @ Stop::Overflow(_)) => Some(overflow),
                 Err(stop) => return Err(stop),
             };
-            let is_last_look = overflow.is_some() || depth >= LONGEST_PATH;
-            let links = LINKS_PER_DEPTH * if is_last_look { LONGEST_PATH / 4 } else { depth };
-            let links = links.max(4 * self.bounded.nodes());
+            let is_stuck = !self.walk.has_finished_any();
+            let is_hopeless = is_stuck && depth > STUBBORN_LOOK && self.bounded.nodes() > MOST_UNFINISHED;
+            let is_last_look = overflow.is_some() || is_hopeless || depth >= LONGEST_PATH;
+            let links =
+                LINKS_PER_DEPTH * if overflow.is_some() { LONGEST_PATH / 16 } else { depth.min(LONGEST_PATH / 4) };
+            let links = links.max(if is_stuck { 0 } else { 4 * self.bounded.nodes() });
             let mut finding = survey.widen(&mut self.bounded, links)?;
             if let (Finding::Undecided, Some(goal), STUBBORN_LOOK..) = (&finding, &self.goal, depth) {
                 finding = survey.settle_for(&mut self.bounded, goal)?;

@@ -116,6 +116,10 @@ impl Walk {
         self.marks.get(node.index()) == Some(&FINISHED)
     }
 
+    pub(super) fn has_finished_any(&self) -> bool {
+        self.entered > self.open.len() as u64
+    }
+
     /// The node that the walk has got to.
     pub(super) fn latest(&self) -> Option<Node> {
         self.open.last().map(|open| open.node)
