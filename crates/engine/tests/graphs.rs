@@ -48,7 +48,7 @@ impl<F: Fn(i64) -> Vec<Vec<Fall>>> Graph for Line<F> {
 
     fn outcomes(&mut self, node: Node, way: usize, outcomes: &mut Outcomes) -> Result<(), Stop> {
         for fall in self.from(node).swap_remove(way) {
-            outcomes.add(self.link(fall)).copy_from_slice(&fall.2);
+            outcomes.add(self.link(fall))[..2].copy_from_slice(&fall.2);
         }
         Ok(())
     }
@@ -99,11 +99,19 @@ fn a_walk_that_drifts_home_is_cut_off() {
     assert_close(solver.means_from(START).unwrap()[0], 2.0);
 }
 
+/// The player may count on for ever, and is paid the count up to a cap.
+fn counting(cap: i64) -> Solver<impl Graph> {
+    best(move |at| vec![vec![(1.0, None, [at.min(cap), 0])], vec![(1.0, Some(at + 1), [0, 0])]])
+}
+
 #[test]
-fn best_play_may_go_on_only_as_long_as_that_gains() {
-    let counting =
-        |most: i64| best(move |at| vec![vec![(1.0, None, [at.min(most), 0])], vec![(1.0, Some(at + 1), [0, 0])]]);
+fn best_play_goes_on_only_as_long_as_that_gains() {
     assert_close(counting(50).means_from(START).unwrap()[0], 50.0);
+}
+
+#[test]
+#[ignore = "it follows millions of states; run it with --release"]
+fn best_play_that_gains_by_every_delay_is_refused() {
     assert!(matches!(counting(i64::MAX).means_from(START), Err(Stop::Growing(_))));
 }
 
