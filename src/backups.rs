@@ -105,7 +105,7 @@ fn restore(name: PathBuf, replace: bool, context: &Context) -> Result<()> {
         let damaged = restoration.as_new_file(&path)?;
         let kept = damaged.map(|damaged| format!(" The damaged file is kept as {}.", damaged.display()));
         page.line(format!("Restored.{}", kept.unwrap_or_default()));
-        page.line("Its seats are back too, but a phone knows the table by its address. If that has changed, invite the players again, and hand their casters back.");
+        page.line("The seats are as they were last backed up. Invite again anyone who joined since, or everyone if the table's address has changed.");
         return Ok(page.print()?);
     };
     let Some(gap) = campaign.gap_to(&restoration)? else {

@@ -7,7 +7,7 @@ use std::{
 };
 
 pub(crate) use spellwright_campaign::locked;
-use spellwright_campaign::{Campaign, Result};
+use spellwright_campaign::{Campaign, Occasion, Result};
 use spellwright_engine::{Budget, Who};
 use spellwright_kit::{Deed, Id, Preview, Refusal, refuse};
 use tokio::sync::{Mutex as Queue, Semaphore, watch};
@@ -148,13 +148,16 @@ impl App {
         aside(move || app.publisher.publish_anew()).await
     }
 
-    /// A write that takes someone's access away. Their screens are closed before anything more is sent.
+    /// A write that takes someone's access away. Their screens are closed before anything more is sent, and a backup
+    /// keeps them out even if the file is lost.
     pub(crate) async fn revoke<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Campaign) -> Result<T> + Send + 'static,
     ) -> Answer<T> {
         let app = self.clone();
-        self.write(move |campaign| work(campaign).inspect(|_| app.revoked.send_replace(()))).await
+        let outcome = self.write(move |campaign| work(campaign).inspect(|_| app.revoked.send_replace(()))).await?;
+        self.back_up_unasked(Occasion::ShutOut).await;
+        Ok(outcome)
     }
 
     /// What a deed would do on the table as this visitor sees it, or why it would be refused.

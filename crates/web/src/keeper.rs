@@ -26,7 +26,7 @@ impl Keeper {
         Keeper { backups, copying: Queue::default(), failure: Mutex::default() }
     }
 
-    /// Why the last routine backup could not be made.
+    /// Why the last backup that nobody asked for could not be made.
     pub(crate) fn failure(&self) -> Option<String> {
         locked(&self.failure).clone()
     }
@@ -74,17 +74,17 @@ impl App {
         loop {
             let backups = self.keeper.backups.clone();
             if aside(move || Answer::Ok(backups.are_due())).await.unwrap_or(false) {
-                self.back_up_routinely().await;
+                self.back_up_unasked(Occasion::Routine).await;
             }
             sleep(ROUND).await;
         }
     }
 
     /// A failure is told once, and shown on the Files page for as long as it lasts.
-    pub(crate) async fn back_up_routinely(&self) {
+    pub(crate) async fn back_up_unasked(&self, occasion: Occasion) {
         // A file that is lost has been told of already.
         let Ok(campaign) = self.connection().await else { return };
-        let failure = self.copy(campaign, Occasion::Routine).await.err().map(|problem| problem.refusal.message);
+        let failure = self.copy(campaign, occasion).await.err().map(|problem| problem.refusal.message);
         let earlier = std::mem::replace(&mut *locked(&self.keeper.failure), failure.clone());
         if let (Some(why), None) = (failure, earlier) {
             tell(&format!("No backup was made. {}", sentence(&why)));

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use axum::{Router, extract::DefaultBodyLimit};
-use spellwright_campaign::{Campaign, Fault, Link, Result};
+use spellwright_campaign::{Campaign, Fault, Link, Occasion, Result};
 use tokio::runtime::Runtime;
 
 use crate::{
@@ -85,6 +85,6 @@ impl Server {
 
     /// Makes a backup, unless nothing has changed since the last. It is for just before the server is stopped.
     pub fn back_up(&self) {
-        self.runtime.block_on(self.app.back_up_routinely());
+        self.runtime.block_on(self.app.back_up_unasked(Occasion::Routine));
     }
 }

@@ -29,10 +29,13 @@ pub enum Occasion {
     BeforeRestore,
     /// The file was moved or deleted while it was open.
     Rescue,
+    /// A seat or a link was taken away, and must not come back with an older backup.
+    ShutOut,
 }
 
 impl Occasion {
-    const ALL: [Occasion; 4] = [Occasion::Routine, Occasion::Asked, Occasion::BeforeRestore, Occasion::Rescue];
+    const ALL: [Occasion; 5] =
+        [Occasion::Routine, Occasion::Asked, Occasion::BeforeRestore, Occasion::Rescue, Occasion::ShutOut];
 
     /// What follows the time in a file's name.
     fn tag(self) -> &'static str {
@@ -41,6 +44,7 @@ impl Occasion {
             Occasion::Asked => ".asked",
             Occasion::BeforeRestore => ".before-restore",
             Occasion::Rescue => ".rescue",
+            Occasion::ShutOut => ".shut-out",
         }
     }
 
@@ -50,6 +54,7 @@ impl Occasion {
             Occasion::Asked => ", made by hand",
             Occasion::BeforeRestore => ", from before a restore",
             Occasion::Rescue => ", from when the file went missing",
+            Occasion::ShutOut => ", from when a seat or a link changed",
         }
     }
 }

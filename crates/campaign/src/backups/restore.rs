@@ -11,7 +11,7 @@ use spellwright_kit::{Rules, refuse};
 use super::{Backup, Backups, Occasion};
 use crate::{
     Actor, Campaign, Contents, Fault, Result,
-    file::{self, Anchor, numbered, with_ending},
+    file::{self, Anchor, Save, numbered, with_ending},
     log,
     records::State,
     seats, story,
@@ -70,13 +70,17 @@ impl Restoration {
         }
     }
 
-    /// Restores where there is no [target](Self::target), with the backup's own links and seats.
+    /// Restores where there is no [target](Self::target), with the last links and seats that were backed up.
     /// Gives the name under which a damaged file is kept.
     pub fn as_new_file(&self, path: &Path) -> Result<Option<PathBuf>> {
         let failed = |error: io::Error| Fault::Storage(format!("cannot restore to {}: {error}", path.display()));
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
         fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
-        let scratch = file::copy(&self.db, &path)?;
+        let later = self.successor_among(&Backups::of(&path))?;
+        let scratch = file::copy(&later.as_ref().unwrap_or(self).db, &path)?;
+        if later.is_some() {
+            Campaign::open(scratch.path(), spellwright_systems::rules())?.save(|db| self.replace_story(db))?;
+        }
         let damaged = path.exists().then(|| numbered(&path, "damaged", ""));
         if let Some(damaged) = &damaged {
             for ending in [""].into_iter().chain(file::LEFTOVERS).filter(|it| with_ending(&path, it).exists()) {
@@ -85,6 +89,20 @@ impl Restoration {
         }
         scratch.persist(&path).map_err(|error| failed(error.error))?;
         Ok(damaged)
+    }
+
+    /// The newest sound backup that went on from this copy, and so knows who has joined or been shut out since.
+    fn successor_among(&self, backups: &Backups) -> Result<Option<Restoration>> {
+        let last = Save::last(&self.db)?;
+        let goes_on = |db: &Connection| Ok(last.is_in(db)? && Save::last(db)? != last);
+        let mut later = backups.list().into_iter().filter(|backup| file::peek(&backup.path, goes_on).unwrap_or(false));
+        Ok(later.find_map(|backup| Restoration::of(&backup.path).ok()))
+    }
+
+    /// Puts its sheets, log and house rules in place of a campaign's, within a save.
+    fn replace_story(&self, db: &Connection) -> Result<()> {
+        story::replace(db, || story::TABLES.iter().try_for_each(|table| copy_rows(table, &self.db, db)))?;
+        return_characters(&self.db, db)
     }
 }
 
@@ -114,11 +132,7 @@ impl Campaign {
         };
         check_fresh(&*self.reading()?)?;
         let kept = self.back_up(Occasion::BeforeRestore)?;
-        self.save(|db| {
-            check_fresh(db)?;
-            story::replace(db, || story::TABLES.iter().try_for_each(|table| copy_rows(table, &backup.db, db)))?;
-            return_characters(&backup.db, db)
-        })?;
+        self.save(|db| check_fresh(db).and_then(|()| backup.replace_story(db)))?;
         Ok(kept)
     }
 }

@@ -38,7 +38,7 @@ impl Save {
         Save::latest(db, 1)?.pop().ok_or(rusqlite::Error::QueryReturnedNoRows)
     }
 
-    fn is_in(self, db: &Connection) -> rusqlite::Result<bool> {
+    pub(crate) fn is_in(self, db: &Connection) -> rusqlite::Result<bool> {
         db.prepare_cached("SELECT 1 FROM save WHERE id = ?1 AND mark = ?2")?.exists([self.id, self.mark])
     }
 }

@@ -175,7 +175,7 @@ async fn stop_sharing(State(app): State<App>, visitor: Visitor, reply: Reply) ->
 }
 
 async fn replace_invite(State(app): State<App>, visitor: Visitor, reply: Reply) -> Answer<Response> {
-    app.write(move |campaign| campaign.replace_link(&visitor.actor, Link::Invite)).await?;
+    app.revoke(move |campaign| campaign.replace_link(&visitor.actor, Link::Invite)).await?;
     Ok(reply.stay("/players"))
 }
 

@@ -1,5 +1,8 @@
 //! Restoring from the Files page.
 
+use spellwright_campaign::{Backups, Restoration};
+use spellwright_web::Options;
+
 use crate::{Client, Table};
 
 /// The address of the newest backup's page, and the entry that its button carries.
@@ -51,4 +54,29 @@ fn backups_are_the_gms_alone_and_a_name_is_no_path() {
         assert_eq!(reply.status, 403);
     }
     assert_eq!(gm.get("/files/backups/..%2F..%2Fcampaign").status, 404);
+}
+
+#[test]
+fn whoever_was_removed_stays_out_when_a_lost_file_is_restored_from_before() {
+    let table = Table::new();
+    let [ann, bo] = [table.player("Ann", "Gothel"), table.player("Bo", "Whispin")];
+    let (gm, invite) = (table.gm(), table.invite());
+    gm.post("/files/backups", &[]);
+    gm.act(&[("action", "say"), ("f.text", "A mistake")]).ok();
+    gm.post("/players/1/remove", &[]).ok();
+
+    let Table { server, folder } = table;
+    drop(server);
+    let path = folder.path().join("campaign");
+    std::fs::remove_file(&path).unwrap();
+    let backups = Backups::of(&path).list();
+    let asked = backups.iter().find(|backup| backup.name().contains("asked")).unwrap();
+    Restoration::of(&asked.path).unwrap().as_new_file(&path).unwrap();
+
+    let table = Table::start(folder, Options::default());
+    let [ann, bo] = [ann, bo].map(|player| Client { origin: table.stranger().origin, ..player });
+    assert_eq!(table.entries(), 1);
+    assert_eq!(ann.get("/api/table").status, 401);
+    assert_ne!(table.invite(), invite);
+    bo.act(&[("character", &table.id("Whispin")), ("action", "rest")]).ok();
 }
