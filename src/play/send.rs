@@ -51,7 +51,8 @@ impl Sent {
     /// The odds stand where they held: after the set-up, and before any dice.
     pub(super) fn tell(&self, page: &mut Page) {
         let lines = &self.entry.lines;
-        let (set_up, rest) = lines.split_at(self.preview.lines.len().min(lines.len()));
+        let foretold = self.preview.lines.iter().filter(|line| Some(&line.text) != self.preview.warning.as_ref());
+        let (set_up, rest) = lines.split_at(foretold.count().min(lines.len()));
         set_up.iter().for_each(|line| _ = page.said("", line));
         self.preview.forecast.iter().for_each(|forecast| tell_odds(page, forecast));
         rest.iter().for_each(|line| _ = page.said("", line));

@@ -19,6 +19,12 @@ fn gothel_succeeds_on_19_and_her_full_circle_is_left_unspent() {
 }
 
 #[test]
+fn the_odds_come_before_the_dice_in_secret_too() {
+    let told = demo().run("cast Gothel --secret --auto --rolled 9,8");
+    assert!(told.find("28% success").unwrap() < told.find("9 + 8").unwrap(), "{told}");
+}
+
+#[test]
 fn a_long_cast_stays_open_at_8_of_9_and_is_resumed() {
     let shell = demo();
     let open = shell.json("cast Whispin Fireball --rolled 5 --rolled 3");

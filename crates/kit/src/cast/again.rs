@@ -79,6 +79,10 @@ impl Scene {
 
     /// Tries a cast, and names its button for what would really begin.
     fn if_ready(&self, me: Id, offer: Offer) -> Option<Offer> {
+        // A design's name may since have been given to a spell on the list, which is what the terminal would cast.
+        if offer.input.contains_key("name") && self.casting(me, Some(&offer.input["name"])).ok()?.0 != offer.action {
+            return None;
+        }
         let tried = self.attempt(&Deed::act(Some(me), &offer.action, offer.input.clone()), &Budget::new(0, 0)).ok()?;
         let label = tried.open_cast(me).ok()?.title.clone();
         let is_stillborn = tried.cast_is_over(me).ok()?;

@@ -71,12 +71,12 @@ fn clock_form() -> Form {
 fn clock(scene: &mut Scene, filled: &Filled) -> Result<()> {
     let times = filled.number("times");
     for Span { moment, count, says, .. } in spans().into_iter().filter(|span| span.name == filled.text("span")) {
-        scene.done.title = says.into();
-        scene.say(match moment {
-            _ if times == 1 => format!("{says}."),
-            Moment::Minutes(_) => format!("Time passes: {}.", clock::in_words(moment.rounds() * i64::from(times))),
-            _ => format!("{says}, {times} times over."),
-        });
+        scene.done.title = match moment {
+            _ if times == 1 => says.into(),
+            Moment::Minutes(_) => format!("Time passes: {}", clock::in_words(moment.rounds() * i64::from(times))),
+            _ => format!("{says}, {times} times over"),
+        };
+        scene.say(format!("{}.", scene.done.title));
         (0..count * times).try_for_each(|_| pass_for_all(scene, &moment))?;
     }
     Ok(())

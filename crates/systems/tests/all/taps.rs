@@ -1,7 +1,7 @@
 //! A button does what it shows, in every system.
 
 use spellwright_engine::{Budget, Who};
-use spellwright_kit::{Deed, Input, Offer, Pace, Widget, input, testing::Evening};
+use spellwright_kit::{Deed, Input, Layer, Offer, Pace, Widget, input, testing::Evening};
 use spellwright_systems::rules;
 
 fn party() -> Evening {
@@ -117,6 +117,17 @@ fn a_design_that_is_kept_anew_is_not_cast_again_as_it_was() {
     evening.play("Marisol: event halt");
     evening.play("Marisol: forget | name=Peek");
     evening.play("Marisol: keep | name=Peek | effects=seek");
+    assert!(labels(&evening, "Marisol").is_empty());
+}
+
+#[test]
+fn a_design_is_not_cast_again_once_its_name_means_a_ready_ritual() {
+    let mut evening = party();
+    evening.play("Marisol: design | name=Glim | effects=trifle | auto");
+    assert_eq!(labels(&evening, "Marisol"), ["Glim"]);
+    let ready = Layer::setting("sorcery.rituals.Glim", r#"{ difficulty = "hard", complexity = 20 }"#).unwrap();
+    evening.rules = evening.rules.with([ready]).unwrap();
+    assert_eq!(by_name(&evening, "Marisol", "Glim").0, "cast");
     assert!(labels(&evening, "Marisol").is_empty());
 }
 

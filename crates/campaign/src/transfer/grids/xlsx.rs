@@ -62,7 +62,10 @@ fn format_in(style: &Style) -> Option<Format> {
     let given = style.number_format.as_ref()?;
     let built_in = given.format_id.and_then(ssfmt::format_code_from_id);
     let code = Some(given.format_code.as_str()).filter(|code| !code.eq_ignore_ascii_case("general")).or(built_in)?;
-    let format = (code.chars().count() <= LONGEST_FORMAT).then(|| NumberFormat::parse(code).ok()).flatten();
+    // The library would drop the unit from `1/2 hour`.
+    let is_fraction_of_a_unit = code.contains("?/") && code.contains(char::is_alphabetic);
+    let is_readable = code.chars().count() <= LONGEST_FORMAT && !is_fraction_of_a_unit;
+    let format = is_readable.then(|| NumberFormat::parse(code).ok()).flatten();
     let unread = || format!("a number in the format `{}`; make that cell text", words::excerpt(code));
     (!["General", "@"].contains(&code)).then(|| format.ok_or_else(unread))
 }

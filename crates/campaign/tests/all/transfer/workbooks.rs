@@ -30,8 +30,9 @@ fn xlsx(sheets: &[(&str, String)]) -> Vec<u8> {
         parts.push((format!("xl/worksheets/{n}.xml"), sheet));
     }
     let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0&quot;N&quot;"/>
-        <numFmt numFmtId="165" formatCode="General\ &quot;rounds&quot;"/><numFmt numFmtId="166" formatCode="@&quot; ft&quot;"/></numFmts><cellXfs><xf numFmtId="0"/>
-        <xf numFmtId="164"/><xf numFmtId="9"/><xf numFmtId="165"/><xf numFmtId="4"/><xf numFmtId="166"/></cellXfs></styleSheet>"#;
+        <numFmt numFmtId="165" formatCode="General\ &quot;rounds&quot;"/><numFmt numFmtId="166" formatCode="@&quot; ft&quot;"/>
+        <numFmt numFmtId="167" formatCode="0 ?/?&quot; hour&quot;"/></numFmts><cellXfs><xf numFmtId="0"/>
+        <xf numFmtId="164"/><xf numFmtId="9"/><xf numFmtId="165"/><xf numFmtId="4"/><xf numFmtId="166"/><xf numFmtId="167"/></cellXfs></styleSheet>"#;
     parts.push(("xl/styles.xml".into(), styles.into()));
     let root = link("r", "officeDocument", "xl/workbook.xml");
     parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
@@ -151,6 +152,9 @@ fn a_number_is_read_as_its_format_shows_it() {
 
     let worded = xlsx_rows("Name,Total,Range;A,1,ten").replace(r#"r="D4""#, r#"r="D4" s="5""#);
     assert_eq!(house_rules(xlsx(&[("One", worded)])), house_rules("Name,Total,Range\nA,1,ten ft\n"));
+
+    let fraction = xlsx_rows("Name,Total,Duration;A,1,0.5").replace(r#"r="D4""#, r#"r="D4" s="6""#);
+    assert_refused(xlsx(&[("One", fraction)]), "make that cell text");
 
     let comment = "<office:annotation><text:p>Too much?</text:p></office:annotation>";
     let cells = [(3.0, "3N"), (0.25, "25%"), (5.0, "5<text:s/>rounds"), (1000.0, "1.000,00")].map(|(value, shown)| {
