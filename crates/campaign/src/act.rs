@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spellwright_engine::Who;
-use spellwright_kit::{Deed, Done, Id, Layer, Line, Move, Refusal, Scene, Table, Tone, limits, refuse};
+use spellwright_kit::{Character, Deed, Done, Id, Layer, Line, Move, Refusal, Scene, Tone, limits, refuse};
 
 use crate::{
     Actor, Campaign, Entry, Fault, Page, Result,
@@ -12,6 +12,7 @@ use crate::{
     editions,
     file::dice_seed,
     log,
+    needs::still_gm_only,
     records::{self, State, Versions},
     seats,
 };
@@ -121,7 +122,27 @@ impl Writing<'_> {
         if count > MOST_CHARACTERS && count > self.before.table.characters.len() {
             refuse!("this campaign is at the limit of {MOST_CHARACTERS} characters; start another");
         }
-        self.before.save(after, self.db, self.id)
+        match self.reveal_entries(after)? {
+            Some(edition) => self.before.save(&State { edition, ..after.clone() }, self.db, self.id),
+            None => self.before.save(after, self.db, self.id),
+        }
+    }
+
+    /// Lets players read whatever the sheets that they can read have come to need. Gives the new edition, if any.
+    fn reveal_entries(&self, after: &State) -> Result<Option<i64>> {
+        let is_changed = |id: &Id, now: &Character| self.before.table.characters.get(id) != Some(now);
+        let open = after.table.characters.iter().filter(|(id, now)| !now.hidden && is_changed(id, now));
+        let rules = self.editions.load(self.db, after.edition)?;
+        let Some(kept) = still_gm_only(&rules, &Vec::from_iter(open.map(|(_, now)| now)))? else { return Ok(None) };
+        let mut layer = editions::saved_layer(&rules);
+        layer.set_gm_only(&kept)?;
+        self.store_rules(layer).map(Some)
+    }
+
+    fn store_rules(&self, layer: Layer) -> Result<i64> {
+        let rules = self.editions.built_in.with([layer])?;
+        rules.check_gm_only()?;
+        editions::store(self.db, &rules)
     }
 
     /// The table to change, whole, whoever is acting.
@@ -133,7 +154,7 @@ impl Writing<'_> {
     pub(crate) fn edit_rules<T>(&self, edit: impl FnOnce(&mut Layer) -> Result<T>) -> Result<(i64, T)> {
         let mut layer = editions::saved_layer(&self.editions.load(self.db, self.before.edition)?);
         let answer = edit(&mut layer)?;
-        Ok((editions::store(self.db, &self.editions.built_in.with([layer])?)?, answer))
+        Ok((self.store_rules(layer)?, answer))
     }
 
     /// A summary may quote what it changed, so players get none of one that touches a secret.
@@ -211,6 +232,12 @@ impl Writing<'_> {
             (Move::Act { .. }, _) | (_, None) => return Ok(()),
             (_, Some(me)) => self.versions.of(&records::cast_key(me)),
         };
+        // Versions only rise, so this one was read before a restore, or from another copy of the file.
+        if version > self.versions.highest(deed.character) {
+            return Err(Fault::Stale(
+                "The campaign has been restored since that was shown, so it was not done.".into(),
+            ));
+        }
         if now <= version {
             return Ok(());
         }
@@ -224,9 +251,7 @@ impl Writing<'_> {
 
     /// A player is told only a reason that also holds on the table as players see it.
     fn safe_to_tell(&self, refusal: Refusal, deed: &Deed) -> Fault {
-        let Table { characters, casts, .. } = &self.before.table;
-        let has_secrets = characters.values().any(|it| it.hidden) || casts.values().any(|it| it.secret);
-        if self.actor.role == Who::Gm || !has_secrets {
+        if self.actor.role == Who::Gm {
             return refusal.into();
         }
         match self.scene().map(Scene::as_players_see_it) {

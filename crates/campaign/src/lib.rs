@@ -28,6 +28,7 @@ mod file;
 mod gm_screen;
 mod log;
 mod moment;
+mod needs;
 mod output;
 mod records;
 mod seats;

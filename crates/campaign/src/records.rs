@@ -43,6 +43,11 @@ impl Versions {
         self.0.get(key).copied().unwrap_or(0)
     }
 
+    /// The highest that anyone can have been shown for a character, or for the table.
+    pub(crate) fn highest(&self, character: Option<Id>) -> i64 {
+        character.map_or_else(|| self.of_the_table(), |id| self.of(&character_key(id)).max(self.of(&cast_key(id))))
+    }
+
     /// The latest among what belongs to no character: the settings, the rules, and what the systems share.
     pub(crate) fn of_the_table(&self) -> i64 {
         let shared = self.0.iter().filter(|(key, _)| key.starts_with("shared/")).map(|(_, version)| *version);

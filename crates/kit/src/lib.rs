@@ -64,7 +64,7 @@ pub use odds::{
 pub use refusal::{Refusal, Result};
 pub use report::{Chart, Finding, Series, Shape};
 pub use roll_table::{BadRow, Coverage, Drawn, FromCells, RollTable, Rolls, TableRow, dice_named_in};
-pub use rules::{Design, Layer, Mistake, Rule, Rules, Source, Within};
+pub use rules::{Design, Layer, Mistake, Rule, RuleKey, Rules, Source, Within};
 pub use scene::Scene;
 pub use screen::Screened;
 pub use system::{Game, Info, System};

@@ -42,7 +42,7 @@ impl View {
             caster.0 = if *caster == me { 0 } else { others.insert_full(self.scene.name(*caster)).0 as i64 + 1 };
         }
         let others = others.into_iter().collect();
-        let house_rules = luggage::pack(&self.house_rules, &character.system, &self.scene.rules)?;
+        let house_rules = luggage::pack(&self.house_rules, &character, &self.scene.rules)?;
         json::write(&Traveller { spellwright: Kind::Character, format: FORMAT, character, others, house_rules }, out)
     }
 }

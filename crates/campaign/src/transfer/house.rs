@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use spellwright_kit::{Layer, Refusal, Rules, names, refuse, words};
+use spellwright_kit::{Layer, Refusal, RuleKey, Rules, names, refuse, words};
 use toml_edit::{DocumentMut, Item, Key, Table, Value, ser::ValueSerializer};
 
 use super::{
@@ -73,6 +73,16 @@ impl House {
         Ok(())
     }
 
+    /// Adds to the entries that players cannot read.
+    pub(super) fn keep_from_players(&mut self, keys: impl Iterator<Item = RuleKey>) -> Result<()> {
+        let mut all = self.rules.gm_only();
+        all.extend(keys);
+        let mut draft = self.draft();
+        draft.set_gm_only(&all)?;
+        self.document = draft.edit(|document| Ok(std::mem::take(document)))?;
+        Ok(())
+    }
+
     /// Asks for consent to lose an entry, even one that is as it was imported.
     pub(super) fn displace(&mut self, name: &str, called: String) {
         self.displaced.insert(names::fold(name), called);
@@ -92,9 +102,13 @@ impl House {
         })
     }
 
+    fn draft(&self) -> Layer {
+        Layer { name: "the house rules with it".into(), text: self.document.to_string() }
+    }
+
     /// The rules under the draft, which must load.
     pub(super) fn drafted(&self) -> Result<Rules> {
-        Ok(self.built_in.with([Layer { name: "the house rules with it".into(), text: self.document.to_string() }])?)
+        Ok(self.built_in.with([self.draft()])?)
     }
 
     /// `add` writes entries, and sums them up.

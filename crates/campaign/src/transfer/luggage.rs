@@ -1,17 +1,17 @@
 //! The house rules that travel with a character: what their sheet needs is added, and the rest is only told.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use spellwright_kit::{Character, Layer, Refusal, Rules, names, words};
+use spellwright_kit::{Character, Layer, Refusal, RuleKey, Rules, names, words};
 use toml::{Table, Value};
 
 use super::{first_few, house::House};
-use crate::Result;
+use crate::{Result, needs::take_needed};
 
-/// One system's part of a campaign's house rules. No sheet needs a secret table, and a sheet gets handed on.
-pub(super) fn pack(saved: &Layer, system: &str, in_force: &Rules) -> Result<Table> {
-    let open = in_force.without_secrets(saved)?;
-    Ok(open.parse()?.into_iter().filter(|(key, _)| names::same(key, system)).collect())
+/// Their system's part of a campaign's house rules. No sheet needs a secret table, and an open one gets handed on.
+pub(super) fn pack(saved: &Layer, character: &Character, in_force: &Rules) -> Result<Table> {
+    let secrets = if character.hidden { in_force.secret_tables() } else { in_force.secrets() };
+    Ok(saved.without(&secrets)?.parse()?.into_iter().filter(|(key, _)| names::same(key, &character.system)).collect())
 }
 
 /// The rules that a character played by.
@@ -40,20 +40,14 @@ pub(super) fn unpack(house: &mut House, packed: &Table, character: &Character) -
     let (system, there) = (built_in.game(&character.system)?.info().key, open(&built_in, packed)?);
     let mut others = Vec::new();
     compare(&[system], [&built_in, &there, &here], &mut others);
-    let (mut named, mut needed) = (named_by_sheet(character)?, Vec::new());
-    // An entry can need others, as a class needs its masteries.
-    loop {
-        let wanted: Vec<_> = others.extract_if(.., |it| it.is_new && named.contains(&names::fold(it.name))).collect();
-        if wanted.is_empty() {
-            break;
-        }
-        for entry in &wanted {
-            gather(&serde_json::to_value(entry.there)?, &mut named);
-        }
-        needed.extend(wanted);
-    }
+    let mut needed = take_needed(character, &mut others, |it| it.is_new.then_some((it.name, it.there)))?;
     for entry in &needed {
         house.write(&entry.section, entry.name, entry.there, true)?;
+    }
+    if character.hidden && !needed.is_empty() {
+        house.keep_from_players(
+            needed.iter().map(|entry| RuleKey::new(entry.section.iter().copied().chain([entry.name]))),
+        )?;
     }
     // The character comes in even if their entries cannot.
     let drafted = (!needed.is_empty()).then(|| house.drafted()).transpose().unwrap_or_else(|why| {
@@ -64,7 +58,8 @@ pub(super) fn unpack(house: &mut House, packed: &Table, character: &Character) -
         ));
         None
     });
-    house.changes.extend(needed.iter().map(|entry| format!("+ House rule: {}", entry.key())));
+    let whose = if character.hidden { ", for the GM only" } else { "" };
+    house.changes.extend(needed.iter().map(|entry| format!("+ House rule{whose}: {}", entry.key())));
     if !others.is_empty() {
         let told: Vec<String> = others.iter().map(Difference::told).collect();
         house.notes.push(format!("The rules here stand, but their campaign's differ: {}.", first_few(&told)));
@@ -90,28 +85,6 @@ fn compare<'a>(section: &[&'a str], rules: [&'a Rules; 3], found: &mut Vec<Diffe
             let is_new = here.is_none() && built_in.is_none();
             found.push(Difference { section: section.into(), name, there, here, is_new });
         }
-    }
-}
-
-/// Folded: what the sheet holds, what is carried, and what was cast of late.
-fn named_by_sheet(character: &Character) -> Result<HashSet<String>> {
-    let recent = character.recent.iter().flat_map(|offer| offer.input.values());
-    let mut named = character.items.iter().map(|item| &item.name).chain(recent).map(|name| names::fold(name)).collect();
-    let sheet: serde_json::Map<_, _> = character.sheet.open()?;
-    sheet.values().for_each(|value| gather(value, &mut named));
-    Ok(named)
-}
-
-fn gather(value: &serde_json::Value, named: &mut HashSet<String>) {
-    match value {
-        // A name can be made of others: Wyrd-Summoning-Token.
-        serde_json::Value::String(text) => named.extend(text.split('-').chain([&**text]).map(names::fold)),
-        serde_json::Value::Array(items) => items.iter().for_each(|item| gather(item, named)),
-        serde_json::Value::Object(fields) => {
-            named.extend(fields.keys().map(|key| names::fold(key)));
-            fields.values().for_each(|field| gather(field, named));
-        }
-        _ => {}
     }
 }
 

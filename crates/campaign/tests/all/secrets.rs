@@ -188,3 +188,65 @@ fn a_secret_moves_neither_a_players_version_nor_the_last_change_that_they_know()
     let page = Page { character: Some(gothel), ..Page::default() };
     assert_eq!(game.campaign.changes(Who::Player, page).unwrap()[0], gift);
 }
+
+const VILLAINS_RULES: &str = r#"
+[ubiquity.spheres]
+Zarathrax = "the end of things"
+
+[ubiquity.spells."Last. Word"]
+sphere = "Zarathrax"
+total = 9
+does = "Zarathrax speaks."
+"#;
+
+/// A campaign into which a hidden caster has come, with a spell and a sphere of their own.
+fn with_an_imported_villain() -> Game {
+    let mut home = Game::new();
+    let write = |house: &mut spellwright_kit::Layer| {
+        house.text = VILLAINS_RULES.into();
+        Ok("New spells.".into())
+    };
+    home.campaign.edit_rules(&Actor::gm(), None, write).unwrap();
+    home.play("new-ubiquity | name=Ogre | spheres=Zarathrax | spells=Last. Word | hidden=yes");
+    let mut game = Game::new();
+    import(&mut game, &sheet(&home, Who::Gm, "Ogre"));
+    game
+}
+
+fn players_can_read_of_doom(game: &Game) -> bool {
+    let view = game.campaign.view(Who::Player).unwrap();
+    let forms = view.scene.form(None, "new-ubiquity");
+    let seen = [copy(game, Who::Player), sheet(game, Who::Gm, "Whispin"), format!("{view:?} {forms:?}")];
+    seen.iter().any(|seen| seen.contains(DOOM) || seen.contains("Last. Word"))
+}
+
+#[test]
+fn entries_that_came_with_a_hidden_character_are_the_gms_until_an_open_sheet_needs_them() {
+    let mut game = with_an_imported_villain();
+    game.play("Ogre: cast | spell=Last. Word");
+    game.play("Gothel: rest");
+    assert!(!players_can_read_of_doom(&game));
+    assert!(sheet(&game, Who::Gm, "Ogre").contains("Zarathrax speaks"));
+    let ann = game.seat("Ann", "Whispin");
+    let refusal = game.send(&ann, "new-ubiquity | name=Pip | spheres=Zarathr").unwrap_err().to_string();
+    assert!(!refusal.contains(DOOM), "{refusal}");
+
+    game.play("Ogre: hide | hidden=no");
+    let scene = game.campaign.view(Who::Player).unwrap().scene;
+    assert!(format!("{:?}", scene.sheet_view(game.id("Ogre")).unwrap()).contains("Zarathrax speaks"));
+    assert!(scene.forecast(game.id("Ogre"), &Budget::default()).unwrap().is_some());
+    game.undo(&Actor::gm()).unwrap();
+    assert!(game.campaign.view(Who::Player).unwrap().house_rules.text.trim().is_empty());
+}
+
+#[test]
+fn no_rule_that_players_read_is_built_on_an_entry_that_they_cannot() {
+    let mut game = with_an_imported_villain();
+    let build = |house: &mut spellwright_kit::Layer| {
+        house.set("ubiquity.spells.Fireball.sphere", DOOM)?;
+        Ok("Fireball moves.".into())
+    };
+    let refusal = game.campaign.edit_rules(&Actor::gm(), None, build).unwrap_err().to_string();
+    assert!(refusal.contains("common.gm_only"), "{refusal}");
+    assert!(!players_can_read_of_doom(&game));
+}

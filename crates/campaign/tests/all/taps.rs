@@ -1,6 +1,6 @@
 //! A deed that the table has overtaken is refused.
 
-use spellwright_campaign::{Actor, Fault, Request, Undo};
+use spellwright_campaign::{Actor, Fault, Occasion, Request, Restoration, Undo};
 use spellwright_engine::Who;
 
 use crate::common::Game;
@@ -44,4 +44,30 @@ fn an_old_form_does_not_put_a_spent_destiny_point_back() {
     game.play("flip | side=light");
     let request = Request { version, ..game.deed("set-destiny | light=2 | dark=3").into() };
     assert!(matches!(game.campaign.act(&Actor::gm(), &request), Err(Fault::Stale(_))));
+}
+
+#[test]
+fn a_form_or_a_step_from_before_a_restore_is_refused() {
+    let mut game = Game::new();
+    game.play("Whispin: cast | spell=Fireball");
+    let backup = game.campaign.back_up(Occasion::Asked).unwrap().unwrap();
+    game.play("Gothel: set | what=fatigue | to=3");
+    game.play("flip | side=light");
+    let latest = game.play("Whispin: roll! | rolled=1").entry.id;
+    let view = game.campaign.view(Who::Gm).unwrap();
+    let shown = ["Gothel: adjust | fatigue=3", "set-destiny | light=1 | dark=2", "Whispin: roll!"].map(|line| {
+        let deed = game.deed(line);
+        Request { version: Some(view.version(deed.character)), ..deed.into() }
+    });
+    game.campaign.restore_backup(&Actor::gm(), &Restoration::of(&backup.path).unwrap(), latest).unwrap();
+    for request in shown {
+        assert!(matches!(game.campaign.act(&Actor::gm(), &request), Err(Fault::Stale(_))), "{request:?}");
+    }
+}
+
+#[test]
+fn undo_names_all_of_the_time_that_it_takes_back() {
+    let mut game = Game::new();
+    game.play("clock | span=minute | times=9");
+    assert!(game.campaign.next_undo(&Actor::gm(), None).unwrap().unwrap().title.contains("9 minutes"));
 }

@@ -17,7 +17,8 @@ pub(crate) use self::{
     characters::create,
 };
 use crate::{
-    Action, CastKind, Drawn, Field, Filled, Id, Info, Mistake, Question, Result, RollTable, Scene, System, Widget,
+    Action, CastKind, Drawn, Field, Filled, Id, Info, Mistake, Question, Result, RollTable, RuleKey, Scene, System,
+    Widget,
 };
 
 pub struct Common;
@@ -25,6 +26,8 @@ pub struct Common;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CommonPack {
+    /// The keys of entries that players cannot read, such as `ubiquity.spells.Doom`.
+    pub gm_only: Vec<String>,
     /// Tables for the GM to roll on, by name.
     pub tables: IndexMap<String, RollTable>,
 }
@@ -36,13 +39,17 @@ impl System for Common {
         blurb: "Someone who casts nothing, but can help, be a target and carry things.",
         credit: "",
     };
-    const PACK: &'static str = "[common]\n\n# Ours: tables of your own for the GM to roll on.\n[common.tables]\n";
+    const PACK: &'static str = include_str!("pack.toml");
 
     type Pack = CommonPack;
     type Sheet = ();
     type Shared = Drawn;
 
     fn check_pack(pack: &CommonPack) -> Result<(), Mistake> {
+        pack.gm_only
+            .iter()
+            .try_for_each(|key| RuleKey::parse(key).map(drop))
+            .map_err(|why| Mistake::new(["gm_only"], why.message))?;
         pack.tables.iter().try_for_each(|(name, table)| table.check(&["tables", name]))
     }
 
@@ -63,7 +70,7 @@ impl System for Common {
     }
 
     fn secrets(_: &CommonPack) -> Vec<&'static str> {
-        vec!["tables"]
+        vec!["gm_only", "tables"]
     }
 
     fn actions() -> Vec<Action> {

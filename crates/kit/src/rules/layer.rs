@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
-use super::pasted;
+use super::{RuleKey, pasted};
 use crate::{Refusal, Result, limits, names, refuse, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,20 +45,17 @@ impl Layer {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let value = value.trim().parse::<Value>().unwrap_or_else(|_| value.trim().into());
         self.edit(|document| {
-            let path = Layer::path(key)?;
-            *Layer::entry(document, &path.iter().map(String::as_str).collect::<Vec<_>>())? = Item::Value(value);
+            *Layer::entry(document, &RuleKey::parse(key)?.path())? = Item::Value(value);
             Ok(())
         })
     }
 
     /// Takes one rule, or a table of them, back out.
     pub fn unset(&mut self, key: &str) -> Result<()> {
-        let path = Layer::path(key).unwrap_or_else(|_| vec![key.into()]);
-        self.edit(|document| {
-            match std::mem::take(Layer::entry(document, &path.iter().map(String::as_str).collect::<Vec<_>>())?) {
-                Item::None => refuse!("the house rules do not set `{}`", words::excerpt(key)),
-                _ => Ok(()),
-            }
+        let rule = RuleKey::parse(key).unwrap_or_else(|_| RuleKey::new([key]));
+        self.edit(|document| match std::mem::take(Layer::entry(document, &rule.path())?) {
+            Item::None => refuse!("the house rules do not set `{}`", words::excerpt(key)),
+            _ => Ok(()),
         })
     }
 
@@ -119,18 +116,6 @@ impl Layer {
                 table.iter().map(|(spelt, _)| spelt).find(|spelt| names::same(spelt, key)).unwrap_or(key).to_owned();
             Ok(table.entry(&spelt).or_insert(Item::None))
         })
-    }
-
-    /// Splits a dotted key. Names with spaces need no quotes.
-    fn path(key: &str) -> Result<Vec<String>> {
-        let path: Vec<String> = match Key::parse(key) {
-            Ok(keys) => keys.iter().map(|key| key.get().to_owned()).collect(),
-            Err(_) => key.split('.').map(|part| part.trim().to_owned()).collect(),
-        };
-        if !(2..=16).contains(&path.len()) || path.iter().any(String::is_empty) {
-            refuse!("`{}` is not a rule's key; write it in full, like sorcery.max_boosts", words::excerpt(key));
-        }
-        Ok(path)
     }
 
     /// The rules alone, without their comments.

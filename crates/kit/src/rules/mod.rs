@@ -2,6 +2,7 @@
 
 mod design;
 mod explain;
+mod key;
 mod layer;
 mod merge;
 mod mistake;
@@ -22,6 +23,7 @@ use self::design::BuiltIn;
 pub use self::{
     design::Design,
     explain::{Rule, Source},
+    key::RuleKey,
     layer::Layer,
     mistake::Mistake,
     within::Within,

@@ -1,16 +1,13 @@
 //! The parts of the rules that only the GM reads, and the rules without them.
+//!
+//! Each system names its secret tables, and `common.gm_only` lists any entries besides.
 
 use spellwright_engine::Who;
 
-use super::{Layer, Rules};
-use crate::{Result, names};
+use super::{Layer, RuleKey, Rules};
+use crate::{Common, Refusal, Result, names};
 
-/// A key of a system's pack.
-#[derive(Clone, Copy, PartialEq)]
-struct Secret {
-    system: &'static str,
-    key: &'static str,
-}
+const GM_ONLY: &str = "common.gm_only";
 
 impl Rules {
     /// Who these rules are for.
@@ -25,20 +22,28 @@ impl Rules {
         if self.layers.is_empty() {
             return unchanged();
         }
-        let own = self.secrets();
-        let mut all = in_force.secrets();
-        let seen = if all.iter().all(|secret| own.contains(secret)) {
-            self.for_players.get_or_init(|| self.without(&own)).clone()
-        } else {
-            all.extend(own);
-            self.without(&all)
+        let own = self.secret_tables();
+        let newer: Vec<RuleKey> = in_force.secret_tables().into_iter().filter(|key| !own.contains(key)).collect();
+        // A cast that began under these rules may have been revealed since, with its spell.
+        let mut entries = self.gm_only();
+        let listed = entries.len();
+        let still_listed = in_force.gm_only();
+        entries.retain(|key| still_listed.contains(key) || key.value_in(in_force).is_none());
+        let is_as_its_own = newer.is_empty() && entries.len() == listed;
+        let tables = [own, newer].concat();
+        let screen = || {
+            // An entry cannot be withheld from rules that are built on it, as one command's own may be.
+            let screened = self.without(&[&tables[..], &entries].concat()).or_else(|_| self.without(&tables));
+            screened.expect("no rule depends on a secret table")
         };
+        let seen = if is_as_its_own { self.for_players.get_or_init(screen).clone() } else { screen() };
         seen.map_or_else(unchanged, |seen| Rules { reader: Who::Player, edition: self.edition, ..seen })
     }
 
     /// Whether something that these rules keep secret was otherwise `before`.
     pub fn changes_a_secret(&self, before: &Rules) -> bool {
-        self.secrets().iter().any(|it| self.value(&[it.system, it.key]) != before.value(&[it.system, it.key]))
+        let mut secrets = self.secrets().into_iter().chain(before.gm_only());
+        secrets.any(|key| key.value_in(self) != key.value_in(before))
     }
 
     /// Whether players would find any rule other than it was `before`.
@@ -47,51 +52,79 @@ impl Rules {
         self.games.iter().map(|game| [game.info().key]).any(|system| now.value(&system) != then.value(&system))
     }
 
-    /// House rules without whatever these rules keep secret.
-    pub fn without_secrets(&self, layer: &Layer) -> Result<Layer> {
-        layer.without(&self.secrets())
-    }
-
     /// Whether a rule, named as `--set` names it, is kept from the reader.
     pub(super) fn withholds(&self) -> impl Fn(&str) -> bool + use<> {
-        let secrets = if self.reader == Who::Gm { Vec::new() } else { self.secrets() };
-        move |rule| secrets.iter().any(|secret| rule.split('.').take(2).eq([secret.system, secret.key]))
+        let secrets = if self.reader == Who::Gm { Vec::new() } else { self.secret_tables() };
+        move |rule| secrets.iter().any(|secret| RuleKey::parse(rule).is_ok_and(|rule| secret.covers(&rule)))
     }
 
-    fn secrets(&self) -> Vec<Secret> {
+    pub fn secrets(&self) -> Vec<RuleKey> {
+        [self.secret_tables(), self.gm_only()].concat()
+    }
+
+    pub fn secret_tables(&self) -> Vec<RuleKey> {
         let of_each = self.games.iter().flat_map(|game| {
             let system = game.info().key;
-            game.secrets(self).into_iter().map(move |key| Secret { system, key })
+            game.secrets(self).into_iter().map(move |key| RuleKey::new([system, key]))
         });
         of_each.collect()
     }
 
+    /// The entries that are kept from players, such as a hidden character's spells.
+    pub fn gm_only(&self) -> Vec<RuleKey> {
+        self.pack::<Common>().gm_only.iter().filter_map(|key| RuleKey::parse(key).ok()).collect()
+    }
+
+    /// Refuses rules in which something that players read is built on an entry that they cannot.
+    pub fn check_gm_only(&self) -> Result<()> {
+        self.without(&self.gm_only()).map(drop).map_err(|why| {
+            Refusal::new(format!(
+                "a rule that players can read needs an entry in `{GM_ONLY}`; list both there, or neither. {why}"
+            ))
+        })
+    }
+
     /// `None` if the house rules touch none of the secrets.
-    fn without(&self, secrets: &[Secret]) -> Option<Rules> {
-        let layers: Vec<Layer> = self
-            .layers()
-            .map(|layer| layer.without(secrets))
-            .collect::<Result<_>>()
-            .expect("a layer is parsed before it joins the rules");
+    fn without(&self, secrets: &[RuleKey]) -> Result<Option<Rules>> {
+        let layers: Vec<Layer> = self.layers().map(|layer| layer.without(secrets)).collect::<Result<_>>()?;
         if layers.iter().eq(self.layers()) {
-            return None;
+            return Ok(None);
         }
-        Some(Rules::new(self.systems()).with(layers).expect("no rule depends on a secret one"))
+        Rules::new(self.systems()).with(layers).map(Some)
     }
 }
 
 impl Layer {
-    /// A file with a secret loses its comments too, since any of them could be about it.
-    fn without(&self, secrets: &[Secret]) -> Result<Layer> {
-        let whole = self.parse()?;
-        let mut kept = whole.clone();
-        for (system, pack) in kept.iter_mut().filter_map(|(system, pack)| Some((system, pack.as_table_mut()?))) {
-            pack.retain(|key, _| !secrets.iter().any(|it| names::same(it.system, system) && names::same(it.key, key)));
+    /// Makes these the entries that are kept from players.
+    pub fn set_gm_only(&mut self, keys: &[RuleKey]) -> Result<()> {
+        if keys.is_empty() {
+            return self.unset(GM_ONLY);
         }
-        if kept == whole {
+        self.set(GM_ONLY, &toml::Value::from(Vec::from_iter(keys.iter().map(RuleKey::to_string))).to_string())
+    }
+
+    /// A file with a secret loses its comments too, since any of them could be about it.
+    pub fn without(&self, secrets: &[RuleKey]) -> Result<Layer> {
+        if secrets.is_empty() {
             return Ok(self.clone());
         }
-        kept.retain(|_, pack| !pack.as_table().is_some_and(toml::Table::is_empty));
-        Ok(Layer { name: self.name.clone(), text: kept.to_string() })
+        let whole = self.parse()?;
+        let mut kept = whole.clone();
+        secrets.iter().for_each(|secret| remove(&mut kept, &secret.path()));
+        Ok(if kept == whole { self.clone() } else { Layer { name: self.name.clone(), text: kept.to_string() } })
     }
+}
+
+/// Takes out what is at a path, and any table that this leaves empty.
+fn remove(table: &mut toml::Table, path: &[&str]) {
+    let Some((first, rest)) = path.split_first() else { return };
+    table.retain(|name, value| match value.as_table_mut() {
+        _ if !names::same(name, first) => true,
+        _ if rest.is_empty() => false,
+        Some(inner) => {
+            remove(inner, rest);
+            !inner.is_empty()
+        }
+        None => true,
+    });
 }

@@ -9,7 +9,7 @@ use pulldown_cmark::{Event, Options, Parser, TagEnd};
 use regex::{Captures, Regex};
 use spellwright_kit::{Refusal, Result, limits, refuse, words};
 
-pub(super) const NO_SECRETS: &str = "secret text is left out, since players can read house rules";
+pub(super) const NO_SECRETS: &str = "secret text is left out, since players may be shown the rest";
 
 /// Deeply nested markup is slow to parse.
 const MOST_TAGS: usize = 3_000;
