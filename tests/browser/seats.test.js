@@ -172,10 +172,10 @@ test("a secret tap that would show on a sheet asks first, and no other does", as
   await logged("A round passes", gm);
   await rested(gm);
 
-  const asked = gm.waitForEvent("dialog");
+  // The tap may not return until the question is answered.
+  const asked = gm.waitForEvent("dialog").then((question) => question.dismiss().then(() => question.message()));
   await tap(gm, /^Long rest/);
-  assert.match((await asked).message(), /players will see what changes/);
-  await (await asked).dismiss();
+  assert.match(await asked, /players will see what changes/);
   assert.equal((await entries()).length, 3);
   await agree(gm, /^Long rest/);
   await logged("players can see what this changed", gm);

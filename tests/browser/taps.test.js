@@ -133,6 +133,22 @@ for (const reloads of [true, false]) {
   });
 }
 
+test("an Override that was open during a restore puts no old number back", async (t) => {
+  const table = await startTable(t);
+  table.run("backups", "--now");
+  table.run("do", "Marisol", "hurt", "--strain", "4");
+  const gm = await table.gm();
+  await tap(gm, "Override: Marisol");
+  await tap(gm, "More: Wounds");
+  table.run("restore", "latest", "--replace");
+  await gm.locator(".submit").click();
+  await gm.locator("dialog .problem", { hasText: "has been restored" }).waitFor();
+  await rested(gm);
+  await gm.locator(".submit").click();
+  await logged("The GM sets Marisol's wounds from 0 to 1.", gm);
+  assert.equal(figure(table, "Marisol", "Strain").value, 0);
+});
+
 test("editing one thing on a sheet leaves the order of its masteries, and the GM's gift", async (t) => {
   const table = await startTable(t);
   table.run("do", "Corwen", "learn", "--mastery", "Forces", "--waive");
