@@ -9,6 +9,9 @@ use spellwright_syntax::{Arithmetic, Expr, Mistake, Shape, nearest};
 
 use crate::{Face, Hand, limits};
 
+/// Of one hand, in a message.
+const MOST_SHOWN: usize = 40;
+
 /// Some dice of one kind. `N` is how its numbers are given.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dice<N = i64> {
@@ -171,6 +174,10 @@ impl Symbols {
 
     pub fn show_all(&self, hand: &Hand) -> String {
         let faces: Vec<String> = hand.faces().map(|face| self.show(face)).collect();
-        if faces.is_empty() { "no dice".into() } else { faces.join(", ") }
+        match faces.len() {
+            0 => "no dice".into(),
+            1..=MOST_SHOWN => faces.join(", "),
+            dice => format!("{} and {} more", faces[..MOST_SHOWN].join(", "), dice - MOST_SHOWN),
+        }
     }
 }

@@ -66,18 +66,19 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Each is worked out before any to its right rolls or chooses, so that the odds need only its value.
+    fn arguments(&mut self, arguments: &'a [syntax::Expr]) -> Vec<Typed> {
+        let last_active = arguments.iter().rposition(|argument| self.is_active(argument)).unwrap_or(0);
+        let value = |(at, argument)| {
+            let value = self.expression(argument);
+            if at < last_active { self.kept(value) } else { value }
+        };
+        arguments.iter().enumerate().map(value).collect()
+    }
+
     fn write_call(&mut self, procedure: &'a Procedure, arguments: &'a [syntax::Expr], span: Span) -> Option<Variable> {
         let word = procedure.name.word.as_str();
-        let last_active = arguments.iter().rfind(|argument| self.is_active(argument));
-        let mut values = Vec::new();
-        for argument in arguments {
-            let value = self.expression(argument);
-            values.push(if last_active.is_some_and(|last| last.span > argument.span) {
-                self.kept(value)
-            } else {
-                value
-            });
-        }
+        let values = self.arguments(arguments);
         if self.code.frames.iter().any(|frame| frame.procedure.is_some_and(|caller| caller.name == word)) {
             self.wrong(
                 span,
@@ -104,7 +105,9 @@ impl<'a> Checker<'a> {
         }
         frame.procedure = Some(returning);
         self.code.frames.push(frame);
+        let callers_loops = std::mem::take(&mut self.code.loops);
         self.in_order([], |checker| checker.block(&procedure.body));
+        self.code.loops = callers_loops;
         self.code.frames.pop();
         self.arrive(returning.to);
         returning.result

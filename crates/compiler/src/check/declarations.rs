@@ -1,21 +1,15 @@
 //! What a rulebook declares, in whatever order it does.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spellwright_engine::About;
-use spellwright_syntax::{self as syntax, Declaration, Declared, Name, Shape, Span};
+use spellwright_syntax::{self as syntax, Declaration, Declared, Name, Shape};
 
-use super::{
-    Checker, Code, Typed,
-    flow::{Flow, Holds, Label},
-};
+use super::{Checker, Code, Typed, flow::Flow};
 use crate::{
-    Cast, Constant, Die, Face, Input, Measure, Rule, Symbols,
-    expr::{Expr, Register},
-    limits,
-    optimise::tidy,
-    program::{Action, Kind, Program, Set, Setting},
+    Cast, Constant, Die, Face, Measure, Rule, Symbols, limits,
+    program::{Kind, Setting},
 };
 
 impl<'a> Checker<'a> {
@@ -87,7 +81,7 @@ impl<'a> Checker<'a> {
         self.symbols = Symbols::new(symbols.iter().map(|name| name.word.clone()).collect()).into();
     }
 
-    fn each_once(&mut self, names: &[&Name]) {
+    pub(super) fn each_once(&mut self, names: &[&Name]) {
         let mut firsts = FxHashMap::default();
         for Name { word, span } in names {
             let first = *firsts.entry(word).or_insert(span);
@@ -131,7 +125,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A value that is the same in every cast.
-    fn constant(&mut self, expr: &'a syntax::Expr) -> Option<Constant> {
+    pub(super) fn constant(&mut self, expr: &'a syntax::Expr) -> Option<Constant> {
         self.code = Code { flow: Some(Flow::default()), ..Code::default() };
         if self.is_active(expr) {
             self.wrong(
@@ -155,7 +149,7 @@ impl<'a> Checker<'a> {
         None
     }
 
-    fn whole_number(&mut self, expr: &'a syntax::Expr) -> Option<i64> {
+    pub(super) fn whole_number(&mut self, expr: &'a syntax::Expr) -> Option<i64> {
         let constant = self.constant(expr)?;
         self.as_number(Typed::constant(constant), expr.span);
         Some(constant.number())
@@ -184,24 +178,11 @@ impl<'a> Checker<'a> {
         let mut faces = Vec::new();
         for face in written {
             if let Shape::Range(low, high) = &face.shape {
-                let ends = self.whole_number(low).zip(self.whole_number(high)).unwrap_or((1, 1));
-                if ends.0 > ends.1 || ends.0.abs().max(ends.1.abs()) > limits::PIPS {
-                    self.wrong(
-                        face.span,
-                        "these faces cannot be listed",
-                        "put the lower number first, and keep both within 1,000,000",
-                    );
-                }
                 let room = (limits::FACES as usize + 1).saturating_sub(faces.len());
-                faces.extend((ends.0..=ends.1).take(room).map(|number| Face { number: number as i32, marks: 0 }));
-            } else if !self.dashed_range(face)
-                && let Some(symbols) = Arc::get_mut(&mut self.symbols)
-            {
-                let rule = |name: &str| Some(self.rules.get(name)?.as_ref().map_or(0, |rule| rule.value.number()));
-                let is_told = face.names().iter().any(|name| self.unread.contains(name));
-                faces.extend(
-                    symbols.declare(face, &rule).map_err(|mistake| self.mistakes.extend((!is_told).then_some(mistake))),
-                );
+                let numbers = self.run_of_faces(low, high).into_iter().flatten().take(room);
+                faces.extend(numbers.map(|number| Face { number: number as i32, marks: 0 }));
+            } else if !self.dashed_range(face) {
+                faces.extend(self.face(face));
             }
         }
         if name.sides().is_some() {
@@ -212,70 +193,21 @@ impl<'a> Checker<'a> {
         self.dice.insert(&name.word, Die::Named(name.word.as_str().into(), faces.into()));
     }
 
-    fn input(&mut self, input: &'a syntax::Input) -> Input {
-        let Name { word, span } = &input.name;
-        if self.measures.contains_key(word.as_str()) {
-            let hint = format!("call the input `starting_{word}`, and begin the cast with `{word} = starting_{word}`");
-            self.wrong(*span, format!("`{word}` is a measure, so it cannot be an input too"), hint);
+    fn run_of_faces(&mut self, first: &'a syntax::Expr, last: &'a syntax::Expr) -> Option<RangeInclusive<i64>> {
+        let low = self.whole_number(first)?;
+        let high = self.whole_number(last)?;
+        if low > high || low.abs().max(high.abs()) > limits::PIPS {
+            let hint = "put the lower number first, and keep both within 1,000,000";
+            self.wrong(first.span.to(last.span), "these faces cannot be listed", hint);
+            return None;
         }
-        let range =
-            input.range.as_ref().and_then(|(low, high)| Some(self.whole_number(low)?..=self.whole_number(high)?));
-        let default = input.default.as_ref().and_then(|default| self.constant(default));
-        match (&range, default) {
-            (Some(range), _) if range.is_empty() => {
-                self.wrong(*span, format!("the range of `{word}` is empty"), "put the lower number first")
-            }
-            (Some(_), Some(Constant::YesNo(_))) => {
-                self.wrong(*span, format!("`{word}` is yes or no, so it has no range"), "remove the range")
-            }
-            (Some(range), Some(Constant::Number(default))) if !range.contains(&default) => {
-                let cause = format!(
-                    "the default of `{word}` is {default}, outside its range of {} to {}",
-                    range.start(),
-                    range.end()
-                );
-                self.wrong(*span, cause, "change one or the other")
-            }
-            _ => Typed::Unknown,
-        };
-        Input { name: word.clone(), span: *span, range, default }
+        Some(low..=high)
     }
 
-    /// Begins a program with a step for its inputs, and one that starts each measure.
-    fn begin(&mut self, span: Span) {
-        self.code = Code { flow: Some(Flow::default()), span, ..Code::default() };
-        self.emit(Action::Set(Vec::new()));
-        self.label();
-        let starts: Vec<_> = self.measures.iter().map(|(name, measure)| (*name, measure.start)).collect();
-        for (name, start) in starts {
-            let register =
-                self.register(Some(name), if let Constant::YesNo(_) = start { Kind::YesNo } else { Kind::Number });
-            self.emit(Action::set(register, Expr::Number(start.number())));
-        }
-    }
-
-    fn cast(&mut self, cast: &'a syntax::Cast, declaration: &Declaration, setting: &Arc<Setting>) -> Cast {
-        self.each_once(&cast.inputs.iter().map(|input| &input.name).collect::<Vec<_>>());
-        let inputs: Vec<Input> = cast.inputs.iter().map(|input| self.input(input)).collect();
-        self.begin(declaration.span);
-        let frame = self.open_frame(cast.inputs.iter().map(|input| &input.name), &cast.body);
-        let given = inputs.iter().map(|input| {
-            let variable = frame.variables[input.name.as_str()];
-            self.note(variable, Holds::Surely(if input.is_yes_or_no() { Kind::YesNo } else { Kind::Number }));
-            Set { register: variable.number, value: Expr::Number(0) }
-        });
-        self.code.steps[0].action = Action::Set(given.collect());
-        self.code.frames.push(frame);
-        self.block(&cast.body);
-        self.arrive(Label::END);
-        self.emit(Action::Gain((0..self.measures.len()).map(|at| (at, Expr::Register(Register(at)))).collect()));
-        self.emit(Action::End);
-        let Code { steps, registers, .. } = std::mem::take(&mut self.code);
-        let mut program = Program { steps, registers, setting: setting.clone() };
-        if !self.spent.is_past_a_limit {
-            tidy(&mut program);
-            program.steps.iter_mut().enumerate().for_each(|(at, step)| step.origin = at);
-        }
-        Cast { name: cast.name.word.clone(), help: declaration.help.clone(), inputs, program }
+    fn face(&mut self, written: &syntax::Expr) -> Option<Face> {
+        let rule = |name: &str| Some(self.rules.get(name)?.as_ref().map_or(0, |rule| rule.value.number()));
+        let face = Arc::get_mut(&mut self.symbols)?.declare(written, &rule);
+        let is_told = written.names().iter().any(|name| self.unread.contains(name));
+        face.map_err(|mistake| self.mistakes.extend((!is_told).then_some(mistake))).ok()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Checker, Typed};
 use crate::{
     expr::{Expr, Register},
-    hand::{Part, Reading},
+    hand::{Origin, Part, Reading},
     program::{Action, At, Holding, Kind, Set, Step},
     run::Fault,
 };
@@ -115,7 +115,9 @@ impl Checker<'_> {
 
     pub(super) fn go_to(&mut self, label: Label) {
         let at = self.aim(label);
-        self.code.tail.into_iter().for_each(|tail| self.code.steps[tail].next = at);
+        if let Some(tail) = self.code.tail {
+            self.code.steps[tail].next = at;
+        }
         self.leave();
     }
 
@@ -180,7 +182,7 @@ impl Checker<'_> {
         self.note(variable, Holds::Surely(kind));
         let Some(dice) = value.hand() else { return self.emit(Action::set(variable.number, value)) };
         // The odds follow the dice as they were rolled, so those need the name too.
-        if let Part::All(crate::hand::Origin::Held(rolled)) = dice
+        if let Part::All(Origin::Held(rolled)) = dice
             && self.code.registers[rolled.0].name.is_none()
         {
             self.code.registers[rolled.0].name = self.code.registers[variable.hand.0].name.clone();

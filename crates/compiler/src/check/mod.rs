@@ -1,6 +1,7 @@
 //! Checks names and types, and writes each cast out as a program, in one pass.
 
 mod calls;
+mod casts;
 mod choices;
 mod declarations;
 mod expressions;
@@ -100,6 +101,8 @@ struct Code<'a> {
     variables: usize,
     /// The cast, and then each procedure that is being written into it.
     frames: Vec<Frame<'a>>,
+    /// Those that are open in the last frame.
+    loops: Vec<Loop>,
     /// The line that is being written.
     span: Span,
     depth: usize,
@@ -110,9 +113,15 @@ struct Code<'a> {
 #[derive(Default)]
 struct Frame<'a> {
     variables: IndexMap<&'a str, Variable>,
-    /// Where `continue` and `break` lead.
-    loops: Vec<(Label, Label)>,
+
     procedure: Option<Returning<'a>>,
+}
+
+/// Where `continue` and `break` lead.
+#[derive(Clone, Copy)]
+struct Loop {
+    again: Label,
+    leave: Label,
 }
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! The steps of a cast.
 
-use spellwright_syntax::{self as syntax, Arithmetic, Arm, Comparison, Name, Piece, Shape, Statement, Step, Text};
+use spellwright_syntax::{self as syntax, Arithmetic, Arm, Comparison, Name, Piece, Statement, Step, Text};
 
-use super::{Checker, Typed, flow::Label};
+use super::{Checker, Loop, Typed, flow::Label};
 use crate::{
     expr::Expr,
     limits,
@@ -51,8 +51,8 @@ impl<'a> Checker<'a> {
                 self.looped(body, false, |checker, enter, leave| checker.test(condition, enter, leave));
             }
             Step::Repeat(times, body) => self.repeat(times, body),
-            Step::Break | Step::Continue => match self.code.frames.last().and_then(|frame| frame.loops.last()) {
-                Some(&(again, out)) => self.go_to(if statement.step == Step::Break { out } else { again }),
+            Step::Break | Step::Continue => match self.code.loops.last() {
+                Some(&Loop { again, leave }) => self.go_to(if statement.step == Step::Break { leave } else { again }),
                 None => {
                     let hint = "it belongs inside a `while` or a `repeat`; to end the cast, write `stop`";
                     self.wrong(statement.span, "there is no loop here to leave or go round", hint);
@@ -112,11 +112,12 @@ impl<'a> Checker<'a> {
 
     fn repeat(&mut self, times: &'a syntax::Expr, body: &'a [Statement]) {
         let count = self.in_order([times], |checker| checker.number(times));
+        let is_sure_to_run = matches!(count.constant(&|_| None), Some(1..));
         let counter = self.register(Some("the number of turns left"), Kind::Number);
         self.emit(Action::set(counter, count));
         let within_limit = Expr::compare(Comparison::AtMost, Expr::Register(counter), Expr::Number(limits::TURNS));
         self.insist(within_limit, Fault::TooManyTurns);
-        let is_sure_to_run = matches!(times.shape, Shape::Number(1..));
+
         self.looped(body, is_sure_to_run, |checker, enter, leave| {
             let enter = checker.aim(enter);
             checker.emit(Action::Repeat(counter, enter));
@@ -139,9 +140,9 @@ impl<'a> Checker<'a> {
             self.resume(top);
             test(self, enter, leave);
             self.resume(enter);
-            self.code.frames.last_mut().into_iter().for_each(|frame| frame.loops.push((again, leave)));
+            self.code.loops.push(Loop { again, leave });
             self.block(body);
-            self.code.frames.last_mut().map(|frame| frame.loops.pop());
+            self.code.loops.pop();
             self.arrive(again);
             if is_sure_to_run {
                 self.aim(leave);

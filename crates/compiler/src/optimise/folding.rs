@@ -78,12 +78,7 @@ fn survey(program: &Program, liveness: &Liveness, folding: Folding) -> Vec<Optio
             return vec![Some(Knowledge::default()); program.steps.len()];
         }
         // What was worked out from a guess at a loop's head must not outlive the guess.
-        known
-            .iter_mut()
-            .zip(&is_loop_head)
-            .skip(1)
-            .filter(|(_, is_head)| !**is_head)
-            .for_each(|(known, _)| *known = None);
+        (1..known.len()).filter(|at| !is_loop_head[*at]).for_each(|at| known[at] = None);
         for (at, step) in program.steps.iter().enumerate() {
             let Some(before) = &known[at] else { continue };
             work += 8 + before.0.len();

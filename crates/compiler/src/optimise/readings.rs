@@ -53,11 +53,9 @@ pub(super) fn read_at_once(program: &mut Program) {
             let Some(dice) = set.and_then(|set| set.value.hand()) else { continue };
             let mut value = of_other_dice(&reading, dice);
             readings.replace(&mut value);
-            program.steps[at]
-                .action
-                .sets_mut()
-                .into_iter()
-                .for_each(|sets| sets.push(Set { register, value: value.clone() }));
+            if let Some(sets) = program.steps[at].action.sets_mut() {
+                sets.push(Set { register, value });
+            }
         }
         done += 1;
     }

@@ -1,6 +1,6 @@
 //! The reference's odds: every state is listed with all of its variables, and every roll die by die.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
@@ -29,8 +29,20 @@ enum Node {
     Choice(Vec<Link>),
 }
 
-/// The first node leads to the cast's first roll or choice.
-pub struct Enumeration(Vec<Node>);
+/// Whose choices are followed every way. The rest are played plainly.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Free {
+    Nobody,
+    Player,
+    Everyone,
+}
+
+pub struct Enumeration {
+    /// The first leads to the cast's first roll or choice.
+    nodes: Vec<Node>,
+    /// Of the lines that can be said.
+    pub marks: BTreeSet<usize>,
+}
 
 fn falls(dice: &[Vec<Face>]) -> Vec<(Value, f64)> {
     let mut hands = BTreeMap::from([(Hand::new(), 1.0)]);
@@ -47,12 +59,14 @@ fn falls(dice: &[Vec<Face>]) -> Vec<(Value, f64)> {
 }
 
 impl Enumeration {
-    /// `None` if there is too much to list. Unless it is searched, only plain play is followed.
-    pub fn of(rulebook: &Rulebook, is_searched: bool) -> Option<Enumeration> {
+    /// `None` if there is too much to list.
+    pub fn of(rulebook: &Rulebook, free: Free) -> Option<Enumeration> {
         let mut states = IndexSet::new();
-        let link = |states: &mut IndexSet<_>, mut state, chance| {
+        let mut marks = BTreeSet::new();
+        let mut link = |states: &mut IndexSet<_>, mut state, chance| {
             let mut effects = Effects::default();
             State::go_on(&mut state, rulebook, &mut effects);
+            marks.extend(effects.said.iter().map(|(mark, _)| *mark));
             Link { to: 1 + states.insert_full(state).0, chance, tally: effects.tally }
         };
         let mut nodes = vec![Node::Roll(vec![link(&mut states, State::first(rulebook), 1.0)])];
@@ -69,7 +83,8 @@ impl Enumeration {
                 Halt::Over => Node::Over(state.measures),
                 Halt::Roll(dice) => Node::Roll(falls(&dice).into_iter().map(follow).collect()),
                 Halt::Choice { is_gms, replies } => {
-                    let followed = if is_searched && !is_gms { replies.len() } else { 1 };
+                    let is_free = free == Free::Everyone || free == Free::Player && !is_gms;
+                    let followed = if is_free { replies.len() } else { 1 };
                     Node::Choice(replies.into_iter().take(followed).map(|reply| follow((reply, 1.0))).collect())
                 }
                 Halt::TooLarge | Halt::Returned(_) => return None,
@@ -78,7 +93,7 @@ impl Enumeration {
                 return None;
             }
         }
-        Some(Enumeration(nodes))
+        Some(Enumeration { nodes, marks })
     }
 
     /// The chance of each way that plain play can end.
@@ -88,7 +103,7 @@ impl Enumeration {
         let mut moves = 0;
         while !going.is_empty() {
             for ((node, tally), chance) in std::mem::take(&mut going) {
-                let links = match &self.0[node] {
+                let links = match &self.nodes[node] {
                     Node::Over([power, strain, won]) => {
                         *endings.entry([*power, *strain, *won, tally]).or_default() += chance;
                         continue;
@@ -110,10 +125,10 @@ impl Enumeration {
 
     /// What best play is worth, by improving a guess for every state until none changes.
     pub fn best(&self, weights: &[f64]) -> f64 {
-        let mut worths = vec![0.0; self.0.len()];
+        let mut worths = vec![0.0; self.nodes.len()];
         loop {
             let mut is_settled = true;
-            for (at, node) in self.0.iter().enumerate().rev() {
+            for (at, node) in self.nodes.iter().enumerate().rev() {
                 let worth = |link: &Link| link.chance * (weights[3] * link.tally as f64 + worths[link.to]);
                 let better = match node {
                     Node::Over(measures) => measures.iter().zip(weights).map(|(it, weight)| *it as f64 * weight).sum(),

@@ -11,7 +11,8 @@ use crate::tree::{Block, Choosing, DICE, Die, Expr, Name, Offer, Rulebook, Step}
 const PROCEDURES: [Name; 2] = ["reckon", "gather"];
 
 pub fn rulebook(seed: u64) -> Rulebook {
-    let mut maker = Maker { roller: Roller::seed_from_u64(seed), callable: 0, events: 0, place: Place::default() };
+    let mut maker =
+        Maker { roller: Roller::seed_from_u64(seed), callable: 0, events: 0, marks: 0, place: Place::default() };
     let mut procedures = Vec::new();
     for name in &PROCEDURES[..maker.below(3)] {
         maker.events = 1;
@@ -37,6 +38,7 @@ struct Maker {
     callable: usize,
     /// How many more rolls, choices and calls there is room for.
     events: usize,
+    marks: usize,
     place: Place,
 }
 
@@ -113,6 +115,7 @@ impl Maker {
 
     fn block(&mut self, depth: usize) -> Block {
         let mut block = self.steps(depth - 1);
+        block.extend(self.maybe(Maker::say));
         match (self.below(9), self.place.procedure) {
             (0, _) => block.push(Step::Word("stop")),
             (1, _) if self.place.is_in_loop => block.push(Step::Word("break")),
@@ -152,7 +155,7 @@ impl Maker {
                 Step::Call(self.procedure(procedure, 1))
             }
             9 | 10 => Step::Set("tally", self.one_of(&["+=", "+=", "-="]), self.number(1)),
-            11 => Step::Say(joined(self.still(|it| it.number(1)), "+", Expr::Number(0))),
+            11 => self.say(),
             12..=14 => {
                 let arms = (0..=self.below(2)).map(|_| (self.answer(2), self.block(depth))).collect();
                 Step::If(arms, self.maybe(|it| it.block(depth)).unwrap_or_default())
@@ -164,6 +167,12 @@ impl Maker {
             21 if self.has_room() => self.reroll(),
             _ => self.change(),
         }
+    }
+
+    fn say(&mut self) -> Step {
+        self.marks += 1;
+        // Adding 0 shows a hand as its sum.
+        Step::Say(self.marks, joined(self.still(|it| it.number(1)), "+", Expr::Number(0)))
     }
 
     fn change(&mut self) -> Step {

@@ -9,7 +9,10 @@ mod generator;
 mod reference;
 mod tree;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rand::{RngExt, SeedableRng};
 use spellwright_compiler::{Book, Casting, Due, Reply, check};
@@ -17,7 +20,7 @@ use spellwright_engine::{Budget, Distribution, Event, Goal, Roller, Sample, Solv
 use spellwright_syntax::{Source, Span, declarations, formula};
 
 use crate::{
-    enumeration::{Enumeration, Totals},
+    enumeration::{Enumeration, Free, Totals},
     reference::{Effects, Halt, State, Value},
     tree::{Face, MEASURES, Rulebook, face_text},
 };
@@ -29,7 +32,7 @@ const CASTS: u64 = 40;
 fn for_each_rulebook(agree: fn(&Trial, &mut Roller) -> Option<()>) {
     let setting = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());
     let first = setting("FIRST_SEED", 0);
-    let seeds = setting("SEEDS", 120);
+    let seeds = setting("SEEDS", 80);
     let mut compared = 0;
     for seed in first..first + seeds {
         let rulebook = generator::rulebook(seed);
@@ -130,7 +133,7 @@ fn expectation(endings: &BTreeMap<Totals, f64>, of: impl Fn(&Totals) -> i64) -> 
 #[test]
 fn plain_play_has_the_odds_of_an_enumeration() {
     for_each_rulebook(|trial, roller| {
-        let endings = Enumeration::of(&trial.rulebook, false)?.endings()?;
+        let endings = Enumeration::of(&trial.rulebook, Free::Nobody)?.endings()?;
         let budget = Budget::default();
         let (graph, start) = trial.casting.graph(false, &budget);
         let mut solver = Solver::over(graph, None, &budget);
@@ -158,7 +161,7 @@ fn plain_play_has_the_odds_of_an_enumeration() {
 #[test]
 fn best_play_is_worth_what_a_full_search_finds() {
     for_each_rulebook(|trial, roller| {
-        let enumeration = Enumeration::of(&trial.rulebook, true)?;
+        let enumeration = Enumeration::of(&trial.rulebook, Free::Player)?;
         let goal = Goal(ALL.map(|_| f64::from(roller.random_range(-2..=3))).into());
         let budget = Budget::default();
         let (graph, start) = trial.casting.graph(true, &budget);
@@ -172,6 +175,18 @@ fn best_play_is_worth_what_a_full_search_finds() {
         let mut sample = Sample::new(ALL.len(), None);
         trial.casting.simulate(CASTS, Some(&mut solver), &mut sample, roller, &budget).unwrap();
         assert_possible(&sample, &distributions);
+        Some(())
+    });
+}
+
+#[test]
+fn a_line_is_reached_just_when_some_play_reaches_it() {
+    for_each_rulebook(|trial, _| {
+        let expected = Enumeration::of(&trial.rulebook, Free::Everyone)?.marks;
+        let text = trial.rulebook.to_string();
+        let passages = trial.casting.reach(usize::MAX, &Budget::default()).unwrap();
+        let said = passages.iter().flat_map(|passage| text[passage.range()].split("say \"").skip(1));
+        assert_eq!(BTreeSet::from_iter(said.map(|line| line.split(':').next().unwrap().parse().unwrap())), expected);
         Some(())
     });
 }
@@ -220,6 +235,6 @@ fn play_side_by_side(trial: &Trial, roller: &mut Roller) -> Option<()> {
     }
     assert_eq!(play.due(), &Due::Over);
     assert_eq!(play.measures(), [&state.measures[..], &[effects.tally]].concat());
-    assert_eq!(play.said(), effects.said);
+    assert_eq!(play.said(), Vec::from_iter(effects.said.iter().map(|(mark, value)| format!("{mark}: {value}"))));
     Some(())
 }

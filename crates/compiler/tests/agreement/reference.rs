@@ -70,7 +70,8 @@ pub struct State<'a> {
 #[derive(Default)]
 pub struct Effects {
     pub tally: i64,
-    pub said: Vec<String>,
+    /// Each line's mark and value.
+    pub said: Vec<(usize, i64)>,
 }
 
 struct Run<'a> {
@@ -203,7 +204,7 @@ impl<'a> Run<'a> {
             Step::Menu { is_gms, options } => self.menu(*is_gms, options)?,
             Step::Call(call) => drop(self.value(call)?),
             Step::Return(value) => return Err(Halt::Returned(self.value(value)?)),
-            Step::Say(value) => self.number(value).map(|number| self.effects.said.push(number.to_string()))?,
+            Step::Say(mark, value) => self.number(value).map(|number| self.effects.said.push((*mark, number)))?,
             Step::Word("stop") => return Err(Halt::Over),
             Step::Word("pass") => {}
             Step::Word(word) => {

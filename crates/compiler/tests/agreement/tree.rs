@@ -66,7 +66,8 @@ pub enum Step {
     },
     Call(Expr),
     Return(Expr),
-    Say(Expr),
+    /// With a mark that no other line has.
+    Say(usize, Expr),
     /// `break`, `continue`, `stop` or `pass`.
     Word(Name),
 }
@@ -166,7 +167,7 @@ fn write_block(out: &mut dyn Write, head: &str, block: &[Step], depth: usize) ->
         Step::Set(name, sign, value) => writeln!(out, "{margin}    {name} {sign} {value}"),
         Step::Call(call) => writeln!(out, "{margin}    {call}"),
         Step::Return(value) => writeln!(out, "{margin}    return {value}"),
-        Step::Say(value) => writeln!(out, "{margin}    say \"{{{value}}}\""),
+        Step::Say(mark, value) => writeln!(out, "{margin}    say \"{mark}: {{{value}}}\""),
         Step::Word(word) => writeln!(out, "{margin}    {word}"),
         Step::While(condition, body) => write_block(out, &format!("while {condition}"), body, inner),
         Step::Repeat(times, body) => write_block(out, &format!("repeat {times}"), body, inner),

@@ -88,7 +88,7 @@ fn a_guard_keeps_a_division_from_being_reached() {
 
 #[test]
 fn declarations_may_come_in_any_order() {
-    let code = "cast spell(n = twice):\n    power = bonus(n) + count(roll 2 rune, hit)
+    let code = "cast spell(n = twice):\n    repeat base:\n        extra = bonus(n)\n    power = extra + count(roll 2 rune, hit)
 define bonus(n):\n    return n + base\ndie rune = [\n0, 2 hit,\n]\nrule twice = 2 * base\nrule base = 3\nsymbol hit\nmeasure power";
     assert_power(&page(code), 11.0);
 }

@@ -174,6 +174,7 @@ fn a_procedure_is_blamed_once_however_often_it_is_called() {
     let told = |steps, procedure| read(&spell_with(steps, procedure));
     assert_told(told("hit()\nhit()", "define hit():\n    power += n"), 7, &["cannot see its caller's variables"]);
     assert_told(told("hit()", "define hit():\n    hit()"), 6, &["calling itself"]);
+    assert_told(told("repeat 2:\n    hit()", "define hit():\n    break"), 7, &["no loop here"]);
     assert_told(told("hit(1)", "define hit():\n    pass"), 4, &["takes nothing, and is given 1 thing"]);
     assert_told(told("hit", "define hit():\n    pass"), 4, &["`hit()`"]);
     assert_told(
