@@ -206,6 +206,15 @@ fn a_card_that_is_not_best_play_says_what_it_loses() {
 }
 
 #[test]
+fn a_card_can_count_the_turns_that_are_left() {
+    // Resting twice and then leaving gives 4 points, and resting throughout 3.
+    let code = "measure score\ngoal \"win\" = score\ncast wait():\n  repeat 3:\n    choose \"Rest?\":\n      \"Rest\":\n        \
+        score += 1\n      \"Leave\":\n        score += 2\n        stop";
+    let told = with(&[("wait.md", &book(code))]).run("report wait.md");
+    assert_has(&told, &["worth 4.00, against 3.00", "Leave while the number of turns left is 0; otherwise rest."]);
+}
+
+#[test]
 fn a_rulebooks_text_stays_text() {
     let hostile = HOARD
         .replace("# Hoard", "# =1+\\<b\\>x")

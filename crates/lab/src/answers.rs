@@ -289,7 +289,7 @@ pub(crate) fn caveats(rows: &[Row]) -> Vec<String> {
     let up_to = if rows.len() > 1 { "up to " } else { "" };
     let endless = most(|row| row.endless)
         .map(|chance| format!("The chance that it never ends is {up_to}{}.", words::percent(chance)));
-    let remainder = most(|row| row.remainder).map(|chance| {
+    let remainder = most(|row| row.remainder).filter(|chance| *chance > 0.0).map(|chance| {
         format!("It could go on for ever, so a remainder with a chance of {up_to}{chance:.0e} is left out.")
     });
     endless.into_iter().chain(remainder).collect()

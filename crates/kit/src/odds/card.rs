@@ -133,7 +133,7 @@ impl fmt::Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.fact.replace('_', " ");
         let is_plural = |word: &str| word.strip_suffix('s').is_some_and(|stem| !stem.ends_with(['s', 'u', 'i', 'o']));
-        let is = if name.split(' ').any(is_plural) { "are" } else { "is" };
+        let is = if name.split(' ').take_while(|word| *word != "of").any(is_plural) { "are" } else { "is" };
         match self.test {
             Test::Under(value) => write!(out, "{name} {is} under {value}"),
             Test::AtLeast(value) => write!(out, "{name} {is} at least {value}"),

@@ -10,9 +10,6 @@ use spellwright_kit::{Askable, Form, Kind, Query, Result, Row, Rules, words};
 
 use crate::{Exhibit, answers::yes_or_no};
 
-/// The basis of each finding after a question's first, which gives the inputs.
-const AS_ABOVE: &str = "Exact, with the same inputs.";
-
 /// One question, with table-sized inputs.
 struct Subject<'a> {
     rules: &'a Rules,
@@ -72,8 +69,9 @@ impl Subject<'_> {
         (!given.is_empty()).then(|| format!("Given: {}.", given.join("; ")))
     }
 
+    /// The basis of each finding after a question's first, which gives the inputs.
     fn as_above(&self) -> &'static str {
-        if self.form.fields.is_empty() { "Exact." } else { AS_ABOVE }
+        if self.form.fields.is_empty() { "Exact." } else { "Exact, with the same inputs." }
     }
 }
 
