@@ -159,7 +159,12 @@ fn print_report(report: &Report, system: &str, start: &Start, context: &Context)
         }
         page.gap().print()?;
     }
-    print(&report.exhibits, Figures::None)?;
+    let (asked_for, findings) = report.exhibits.split_at(report.asked_for);
+    for exhibit in asked_for {
+        print(std::slice::from_ref(exhibit), Figures::fitting(exhibit))?;
+        page.line("").print()?;
+    }
+    print(findings, Figures::None)?;
     let files: Vec<_> = context.rules.iter().map(|path| path.to_string_lossy()).collect();
     let mut words = vec!["report", system, "--output", "FILE.html"];
     words.extend(files.iter().flat_map(|file| ["--rules", file]));

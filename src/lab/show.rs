@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
 use spellwright_campaign::{Fault, write_output};
-use spellwright_kit::{Chart, Finding, Refusal, refuse};
+use spellwright_kit::{Chart, Finding, Refusal, Shape, refuse};
 use spellwright_lab::{Cell, Exhibit, Format};
 
 use crate::terminal::{BOLD, DIM, Page, paint, print_json};
@@ -38,6 +38,13 @@ pub(super) enum Figures {
     None,
     Bars,
     Table,
+}
+
+impl Figures {
+    pub(super) fn fitting(exhibit: &Exhibit) -> Figures {
+        let is_bars = |chart: &Chart| chart.shape == Shape::Bars && chart.series.len() == 1;
+        if exhibit.finding.chart.as_ref().is_some_and(is_bars) { Figures::Bars } else { Figures::Table }
+    }
 }
 
 impl Output {

@@ -21,6 +21,7 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 const COMMANDS: [&str; 5] = ["odds", "compare", "find", "report", "check"];
 /// Editors save by renaming, by truncating and from other machines. Looking often copes with them all.
 const GLANCE: Duration = Duration::from_millis(50);
+const MOST_GLANCES_AT_A_SAVE: usize = 40;
 
 /// Set for each answer's process, whose input is then a pipe from the watcher.
 const WATCHED: &str = "SPELLWRIGHT_WATCHED";
@@ -66,8 +67,18 @@ pub(crate) fn run(line: &[OsString]) -> Result<()> {
             thread::sleep(GLANCE);
         }
         answering.kill().and_then(|()| answering.wait())?;
-        // A save may take several writes.
+        let_the_save_finish(&files);
+    }
+}
+
+/// A save may empty or remove a file first, and then take several writes.
+fn let_the_save_finish(files: &[PathBuf]) {
+    for _ in 0..MOST_GLANCES_AT_A_SAVE {
+        let before = stamps(files);
         thread::sleep(GLANCE);
+        if stamps(files) == before && before.iter().all(|stamp| stamp.is_some_and(|(_, size)| size > 0)) {
+            return;
+        }
     }
 }
 

@@ -165,6 +165,7 @@ fn a_report_tells_what_nobody_asked_in_a_useful_order() {
     assert_has(
         &shell.run("report hoard.md"),
         &[
+            " 2      5.56  30.6%  5.56\n",
             "Lost: 17%.",
             "Gold: rule loses_on 1 → 2 (▼ 0.33).",
             "exactly best play:\n• Draw again? Draw while hoard is under 20; otherwise leave with it.",

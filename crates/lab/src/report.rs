@@ -3,7 +3,7 @@
 use maud::{Markup, Render, html};
 use serde::Serialize;
 use spellwright_engine::Budget;
-use spellwright_kit::{Design, Finding, Info, Result, Rule, Rules, Source, names, words};
+use spellwright_kit::{Design, Finding, Info, Refusal, Result, Rule, Rules, Source, names, words};
 
 use crate::{Exhibit, STYLE, answers::house_rules, exhibit::prose, explore, findings, page::standalone};
 
@@ -16,6 +16,9 @@ pub struct Report {
     /// The system's, and that of any table that house rules bring in.
     pub credit: String,
     pub exhibits: Vec<Exhibit>,
+    /// How many of the first exhibits answer its author's `odds` blocks.
+    #[serde(skip)]
+    pub asked_for: usize,
     pub house_rules: Vec<Rule>,
     not_the_authors: Vec<Addition>,
     /// A rulebook's plain play and goals are its author's own.
@@ -55,10 +58,11 @@ impl Report {
             }
         }
         let exhibits = exhibits(rules, &**design, budget)?;
+        let asked_for = design.studies().len();
         let credit = rules.credit(system);
         let house_rules = house_rules(rules, system.key)?;
         let is_built_in = rules.game(system.key).is_ok_and(|game| game.pack_text() == design.pack_text());
-        Ok(Report { system: system.owned(), credit, exhibits, house_rules, not_the_authors, is_built_in })
+        Ok(Report { system: system.owned(), credit, exhibits, asked_for, house_rules, not_the_authors, is_built_in })
     }
 
     pub fn title(&self) -> String {
@@ -116,7 +120,9 @@ impl Report {
 fn exhibits(rules: &Rules, design: &dyn Design, budget: &Budget) -> Result<Vec<Exhibit>> {
     let mut exhibits = Vec::new();
     for (heading, study) in design.studies() {
-        let mut exhibit = explore(rules, &study, budget)?;
+        let mut exhibit = explore(rules, &study, budget).map_err(|refusal| {
+            Refusal::new(format!("in the `odds` block under “{}”: {refusal}", words::excerpt(&heading)))
+        })?;
         exhibit.finding.title = if heading.is_empty() { exhibit.finding.title } else { heading };
         exhibits.push(exhibit);
     }

@@ -48,17 +48,18 @@ pub(crate) fn finding(source: &Source, book: &Book, budget: &Budget) -> Result<F
 }
 
 /// The defaults, then each input changed alone, then all at each end of their ranges.
-fn inputs_to_try(cast: &Cast) -> impl Iterator<Item = Vec<i64>> {
+fn inputs_to_try(cast: &Cast) -> Vec<Vec<i64>> {
     let usual: Vec<i64> = cast.inputs.iter().map(typical).collect();
     let values: Vec<Vec<i64>> = cast.inputs.iter().map(values_to_try).collect();
-    let ends = [values.iter().map(|all| all[0]).collect(), values.iter().map(|all| all[all.len() - 1]).collect()];
-    let changed =
-        values.into_iter().enumerate().flat_map(|(at, values)| values.into_iter().map(move |value| (at, value)));
-    let first = usual.clone();
-    let alone = changed.filter_map(move |(at, value)| {
-        (value != usual[at]).then(|| [&usual[..at], &[value], &usual[at + 1..]].concat())
-    });
-    [first].into_iter().chain(alone).chain(ends)
+    let ends: [Vec<i64>; 2] =
+        [values.iter().map(|all| all[0]).collect(), values.iter().map(|all| all[all.len() - 1]).collect()];
+    let mut sets = vec![usual.clone()];
+    for (at, values) in values.iter().enumerate() {
+        let others = values.iter().filter(|value| **value != usual[at]);
+        sets.extend(others.map(|value| [&usual[..at], &[*value], &usual[at + 1..]].concat()));
+    }
+    sets.extend(ends);
+    sets
 }
 
 /// Lowest first.
