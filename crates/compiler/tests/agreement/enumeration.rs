@@ -9,7 +9,7 @@ use crate::{
     tree::{Face, Rulebook},
 };
 
-const MOST_LINKS: usize = 6_000;
+const MOST_LINKS: usize = 10_000;
 const MOST_MOVES: usize = 300_000;
 /// A loop is followed until a state is less likely than this.
 const NEGLIGIBLE: f64 = 1e-16;

@@ -22,10 +22,9 @@ pub fn rulebook(seed: u64) -> Rulebook {
         procedures.push((*name, body));
         maker.callable += 1;
     }
-    maker.events = 2 + maker.below(4);
     maker.place.procedure = None;
-    let mut cast = vec![set("h", maker.roll(0)), set("g", no_dice())];
-    cast.extend(other_variables().into_iter().chain(maker.steps(3)).chain(maker.steps(2)));
+    // A track has so many results that it can be listed only with little around it.
+    let mut cast = if maker.below(5) == 0 { maker.cast_on_a_track() } else { maker.any_cast() };
     maker.events = 0;
     cast.push(Step::Set("power", "+=", maker.number(2)));
     let inputs = [maker.small(), maker.small()];
@@ -109,6 +108,18 @@ impl Maker {
         made
     }
 
+    fn any_cast(&mut self) -> Block {
+        self.events = 2 + self.below(4);
+        let hands = [set("h", self.roll(0)), set("g", no_dice())];
+        hands.into_iter().chain(other_variables()).chain(self.steps(3)).chain(self.steps(2)).collect()
+    }
+
+    fn cast_on_a_track(&mut self) -> Block {
+        self.events = self.below(3);
+        let hands = [set("h", no_dice()), set("g", no_dice())];
+        hands.into_iter().chain(other_variables()).chain([self.track(), self.step(1)]).collect()
+    }
+
     fn steps(&mut self, depth: usize) -> Block {
         (0..=self.below(3)).map(|_| self.step(depth)).collect()
     }
@@ -163,8 +174,7 @@ impl Maker {
             15 | 16 => Step::Repeat(self.few(0, 3), self.loop_body(depth, false)),
             17 | 18 if self.has_room() => self.menu(depth),
             19 if may_loop_freely && self.has_room() => self.circle(depth),
-            20 if may_loop_freely && !self.place.is_in_loop && self.has_room() => self.track(),
-            21 if self.has_room() => self.reroll(),
+            20 | 21 if self.has_room() => self.reroll(),
             _ => self.change(),
         }
     }
@@ -223,7 +233,10 @@ impl Maker {
         let mark = joined(Expr::Number(self.one_of(&[8, 15, 30])), "+", self.still(|it| it.number(0)));
         let is_past = joined(Expr::Name(moved), self.one_of(&[">", ">=", "<", "=="]), mark);
         body.push(Step::If(vec![(is_past, self.loop_body(1, false))], Vec::new()));
-        Step::Repeat(Expr::Number(self.one_of(&[2, 3])), body)
+        if self.has_room() {
+            body.push(self.menu(1));
+        }
+        Step::Repeat(Expr::Number(self.one_of(&[2, 2, 3])), body)
     }
 
     /// Picks some dice, and uses those that are left.
