@@ -8,6 +8,7 @@ use crate::measure::add_scaled;
 
 /// Values further apart than this are kept in separate runs, so that a few huge ones cost little.
 const WIDEST_GAP: i64 = 64;
+const SPARE_CELLS: usize = 8;
 
 /// Chances over whole numbers. They add up to less than 1 if a cast may never end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,15 +33,25 @@ impl Run {
     /// Returns the cells added.
     #[inline]
     fn add(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
+        let from = low.wrapping_sub(self.low) as usize;
+        match self.chances.get_mut(from..from.wrapping_add(chances.len())) {
+            Some(held) => add_scaled(held, chances, scale),
+            None => return self.grow_and_add(low, chances, scale),
+        }
+        0
+    }
+
+    #[inline(never)]
+    fn grow_and_add(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
         let before = self.chances.len();
         if low < self.low {
-            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.low - low) as usize));
+            let gap = (self.low - low) as usize;
+            self.chances.resize(before + gap, 0.0);
+            self.chances.rotate_right(gap);
             self.low = low;
         }
         let from = (low - self.low) as usize;
-        if self.chances.len() < from + chances.len() {
-            self.chances.resize(from + chances.len(), 0.0);
-        }
+        self.chances.resize(self.chances.len().max(from + chances.len()), 0.0);
         add_scaled(&mut self.chances[from..], chances, scale);
         self.chances.len() - before
     }
@@ -96,15 +107,18 @@ impl Distribution {
     /// Adds `scale` times another distribution, moved up by `shift`. Returns the cells added.
     #[inline]
     pub fn add(&mut self, other: &Distribution, shift: i64, scale: f64) -> usize {
-        other.runs.iter().map(|run| self.add_run(run.low.saturating_add(shift), &run.chances, scale)).sum()
+        let mut add = |run: &Run| self.add_run(run.low.saturating_add(shift), &run.chances, scale);
+        match &other.runs[..] {
+            [only] => add(only),
+            runs => runs.iter().map(add).sum(),
+        }
     }
 
     /// Adds `scale` times `chances`, the first of which is for the value `low`. Returns the cells added.
     #[inline]
     pub(crate) fn add_run(&mut self, low: i64, chances: &[f64], scale: f64) -> usize {
         if let [run] = &mut self.runs[..]
-            && low >= run.low
-            && low <= run.end()
+            && low.abs_diff(run.low) <= (run.chances.len() as u64).max(WIDEST_GAP as u64)
         {
             return run.add(low, chances, scale);
         }
@@ -117,7 +131,10 @@ impl Distribution {
         let first = self.runs.partition_point(|run| run.end().saturating_add(WIDEST_GAP) < low);
         let near = self.runs[first..].partition_point(|run| run.low <= reach);
         if near == 0 {
-            self.runs.insert(first, Run { low, chances: chances.iter().map(|chance| chance * scale).collect() });
+            // Most runs soon grow a little.
+            let mut run = Run { low, chances: Vec::with_capacity(chances.len() + SPARE_CELLS) };
+            run.chances.extend(chances.iter().map(|chance| chance * scale));
+            self.runs.insert(first, run);
             return chances.len() + size_of::<Run>() / 8;
         }
         let mut grown = self.runs[first].add(low, chances, scale);

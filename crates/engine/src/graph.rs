@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Stop;
+use crate::{Goal, Stop};
 
 /// A state's number. A graph counts them up from 1 as it meets them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,33 +63,55 @@ pub struct Gain {
 pub struct Way<'a> {
     pub links: &'a [Link],
     pub gains: &'a [Gain],
+    /// What its gains are worth to the goal.
+    pub(crate) gained: f64,
 }
 
 /// A stack of ways. Push a way's links and gains, and then [`close`](Ways::close) it.
 #[derive(Debug)]
 pub struct Ways {
     pub links: Vec<Link>,
-    pub gains: Vec<Gain>,
+    gains: Vec<Gain>,
     /// Where each way begins, and where the next one will.
     starts: Vec<Start>,
+    /// The goal's, if there is one. Weighing each gain as it comes makes options quicker to compare.
+    weights: Box<[f64]>,
+    gained: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Start {
-    link: usize,
-    gain: usize,
+    link: u32,
+    gain: u32,
+    /// By the way before it.
+    gained: f64,
 }
 
 impl Default for Ways {
     fn default() -> Ways {
-        Ways { links: Vec::new(), gains: Vec::new(), starts: vec![Start::default()] }
+        Ways::weighed_by(None)
     }
 }
 
 impl Ways {
+    pub(crate) fn weighed_by(goal: Option<&Goal>) -> Ways {
+        let weights = goal.map(|goal| goal.0[..].into()).unwrap_or_default();
+        Ways { links: Vec::new(), gains: Vec::new(), starts: vec![Start::default()], weights, gained: 0.0 }
+    }
+
+    /// Adds to what the way in hand adds to a measure on average.
+    #[inline]
+    pub fn gain(&mut self, measure: usize, amount: f64) {
+        self.gains.push(Gain { measure, amount });
+        if let Some(weight) = self.weights.get(measure) {
+            self.gained += weight * amount;
+        }
+    }
+
     #[inline]
     pub fn close(&mut self) {
-        self.starts.push(Start { link: self.links.len(), gain: self.gains.len() });
+        let gained = std::mem::take(&mut self.gained);
+        self.starts.push(Start { link: self.links.len() as u32, gain: self.gains.len() as u32, gained });
     }
 
     #[inline]
@@ -99,14 +121,14 @@ impl Ways {
 
     #[inline]
     pub fn get(&self, way: usize) -> Way<'_> {
-        let start = self.starts[way];
         let end = self.starts[way + 1];
-        Way { links: &self.links[start.link..end.link], gains: &self.gains[start.gain..end.gain] }
+        let gains = &self.gains[self.starts[way].gain as usize..end.gain as usize];
+        Way { links: &self.links[self.links_of(way)], gains, gained: end.gained }
     }
 
     #[inline]
     pub(crate) fn links_of(&self, way: usize) -> Range<usize> {
-        self.starts[way].link..self.starts[way + 1].link
+        self.starts[way].link as usize..self.starts[way + 1].link as usize
     }
 
     #[inline]
@@ -114,12 +136,20 @@ impl Ways {
         ways.map(|way| self.get(way))
     }
 
+    /// Each way's links, and what its gains are worth.
+    #[inline]
+    pub(crate) fn each_weighed(&self, ways: Range<usize>) -> impl Iterator<Item = (&[Link], f64)> {
+        let ends = self.starts[ways.start..=ways.end].windows(2);
+        ends.map(|ends| (&self.links[ends[0].link as usize..ends[1].link as usize], ends[1].gained))
+    }
+
     /// Drops every way from `first` on.
     #[inline]
     pub fn truncate(&mut self, first: usize) {
         let start = self.starts[first];
-        self.links.truncate(start.link);
-        self.gains.truncate(start.gain);
+        self.gained = 0.0;
+        self.links.truncate(start.link as usize);
+        self.gains.truncate(start.gain as usize);
         self.starts.truncate(first + 1);
     }
 
@@ -128,8 +158,9 @@ impl Ways {
         let dropped = self.starts[first];
         let start = self.starts[first + kept];
         self.truncate(first + kept + 1);
-        self.links.drain(dropped.link..start.link);
-        self.gains.drain(dropped.gain..start.gain);
+        self.gained = self.starts[first + kept + 1].gained;
+        self.links.drain(dropped.link as usize..start.link as usize);
+        self.gains.drain(dropped.gain as usize..start.gain as usize);
         self.starts.truncate(first + 1);
         self.close();
     }
@@ -140,30 +171,23 @@ impl Ways {
 }
 
 /// The results of one way, kept apart wherever their gains differ.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcomes {
-    measures: usize,
     links: Vec<Link>,
     gains: Vec<i64>,
 }
 
 impl Outcomes {
-    pub fn new(measures: usize) -> Outcomes {
-        Outcomes { measures, links: Vec::new(), gains: Vec::new() }
-    }
-
-    /// Adds a result, and gives its row of gains to fill in.
+    /// Adds a result, with a gain for each measure.
     #[inline]
-    pub fn add(&mut self, link: Link) -> &mut [i64] {
-        let first = self.gains.len();
+    pub fn add(&mut self, link: Link, gains: impl Iterator<Item = i64>) {
         self.links.push(link);
-        self.gains.resize(first + self.measures, 0);
-        &mut self.gains[first..]
+        self.gains.extend(gains);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Link, &[i64])> {
-        let gains = |at: usize| &self.gains[at * self.measures..][..self.measures];
-        self.links.iter().enumerate().map(move |(at, link)| (*link, gains(at)))
+        let width = self.gains.len().checked_div(self.links.len()).unwrap_or(0);
+        self.links.iter().enumerate().map(move |(at, link)| (*link, &self.gains[at * width..][..width]))
     }
 
     pub fn count(&self) -> usize {

@@ -39,7 +39,7 @@ impl<F: Fn(i64) -> Vec<Vec<Fall>>> Graph for Line<F> {
         for way in self.from(node) {
             for fall @ (chance, _, gains) in way {
                 ways.links.push(self.link(fall));
-                ways.gains.extend([0, 1].map(|measure| Gain { measure, amount: chance * gains[measure] as f64 }));
+                (0..2).for_each(|measure| ways.gain(measure, chance * gains[measure] as f64));
             }
             ways.close();
         }
@@ -48,7 +48,7 @@ impl<F: Fn(i64) -> Vec<Vec<Fall>>> Graph for Line<F> {
 
     fn outcomes(&mut self, node: Node, way: usize, outcomes: &mut Outcomes) -> Result<(), Stop> {
         for fall in self.from(node).swap_remove(way) {
-            outcomes.add(self.link(fall))[..2].copy_from_slice(&fall.2);
+            outcomes.add(self.link(fall), fall.2.into_iter());
         }
         Ok(())
     }

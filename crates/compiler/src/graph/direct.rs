@@ -1,6 +1,7 @@
 //! Hands what exploring finds straight to the solver, for a state that no pattern serves.
 
-use spellwright_engine::{Gain, Link, Node, Outcomes, Ways};
+use smallvec::SmallVec;
+use spellwright_engine::{Link, Node, Outcomes, Ways};
 
 use super::{explorer::Sink, states::States};
 use crate::run::Runner;
@@ -13,14 +14,14 @@ fn node(states: &mut States, runner: &Runner<'_>) -> Node {
 pub(super) struct IntoWays<'s> {
     states: &'s mut States,
     ways: &'s mut Ways,
-    /// Where the way in hand begins.
+    /// Where the way in hand begins, and what it gains on average.
     first_link: usize,
-    first_gain: usize,
+    means: SmallVec<[f64; 8]>,
 }
 
 impl<'s> IntoWays<'s> {
-    pub(super) fn new(states: &'s mut States, ways: &'s mut Ways) -> Self {
-        IntoWays { first_link: ways.links.len(), first_gain: ways.gains.len(), states, ways }
+    pub(super) fn new(states: &'s mut States, ways: &'s mut Ways, measures: usize) -> Self {
+        IntoWays { first_link: ways.links.len(), means: SmallVec::from_elem(0.0, measures), states, ways }
     }
 }
 
@@ -32,20 +33,16 @@ impl Sink for IntoWays<'_> {
             Some(last) if last.to == to => last.chance += chance,
             _ => self.ways.links.push(Link { to, chance }),
         }
-        for (measure, gain) in runner.gains.iter().enumerate().filter(|(_, gain)| gain.now != 0) {
-            let amount = chance * gain.now as f64;
-            match self.ways.gains[self.first_gain..].iter_mut().find(|known| known.measure == measure) {
-                Some(known) => known.amount += amount,
-                None => self.ways.gains.push(Gain { measure, amount }),
-            }
-        }
+        self.means.iter_mut().zip(&runner.gains).for_each(|(mean, gain)| *mean += chance * gain.now as f64);
     }
 
     #[inline]
     fn close_way(&mut self) {
+        for (measure, mean) in self.means.iter_mut().enumerate().filter(|(_, mean)| **mean != 0.0) {
+            self.ways.gain(measure, std::mem::take(mean));
+        }
         self.ways.close();
         self.first_link = self.ways.links.len();
-        self.first_gain = self.ways.gains.len();
     }
 }
 
@@ -56,8 +53,7 @@ pub(super) struct IntoOutcomes<'s> {
 
 impl Sink for IntoOutcomes<'_> {
     fn result(&mut self, runner: &Runner<'_>, chance: f64) {
-        let row = self.outcomes.add(Link { to: node(self.states, runner), chance });
-        row.iter_mut().zip(&runner.gains).for_each(|(slot, gain)| *slot = gain.now);
+        self.outcomes.add(Link { to: node(self.states, runner), chance }, runner.gains.iter().map(|gain| gain.now));
     }
 
     fn close_way(&mut self) {}

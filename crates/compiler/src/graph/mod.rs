@@ -125,7 +125,9 @@ impl<'a> CastGraph<'a> {
         }
         self.stand(node, None);
         match request {
-            Request::Ways(ways) => self.explorer.explore(None, &mut IntoWays::new(&mut self.states, ways)),
+            Request::Ways(ways) => {
+                self.explorer.explore(None, &mut IntoWays::new(&mut self.states, ways, self.written.measures()))
+            }
             Request::Outcomes(way, outcomes) => {
                 self.explorer.explore(Some(way), &mut IntoOutcomes { states: &mut self.states, outcomes })
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
-use spellwright_engine::{Gain, Link, Outcomes, Ways};
+use spellwright_engine::{Link, Outcomes, Ways};
 
 use super::{
     cluster::Cluster,
@@ -72,7 +72,7 @@ impl Pattern {
                 states.link(&mut group.cluster, values, &mut ways.links);
             }
             for Mean { measure, form, share, fixed } in &self.means[way.means.clone()] {
-                ways.gains.push(Gain { measure: *measure, amount: fixed + share * values[form.index()] as f64 });
+                ways.gain(*measure, fixed + share * values[form.index()] as f64);
             }
             ways.close();
         }
@@ -92,7 +92,7 @@ impl Pattern {
             let base: Numbers = group.gain_forms.iter().map(|form| values[form.index()]).collect();
             for (member, link) in links.iter().enumerate() {
                 let gains = base.iter().zip(&group.gains[member * base.len()..]);
-                outcomes.add(*link).iter_mut().zip(gains).for_each(|(gain, (base, offset))| *gain = base + offset);
+                outcomes.add(*link, gains.map(|(base, offset)| base + offset));
             }
         }
     }

@@ -5,8 +5,8 @@ mod readings;
 
 use self::{index::Index, readings::Readings};
 use crate::{
-    Budget, Decision, Distribution, Gain, Goal, Graph, Link, Machine, Means, Measure, Next, Node, Outcomes, Solver,
-    Stop, Watch, Ways, Who, Worded, measure::Weigh,
+    Budget, Decision, Distribution, Goal, Graph, Link, Machine, Means, Measure, Next, Node, Outcomes, Solver, Stop,
+    Watch, Ways, Who, Worded, measure::Weigh,
 };
 
 pub struct Numbered<'a, M: Machine> {
@@ -86,8 +86,9 @@ impl<'a, M: Machine> Numbered<'a, M> {
         ways.links.push(link((first, alike)));
         ways.links.extend(other.map(&mut link));
         ways.links.extend(readings.map(link));
-        let gains = gains.as_ref().iter().enumerate().map(|(measure, amount)| Gain { measure, amount: *amount });
-        ways.gains.extend(gains.filter(|gain| gain.amount != 0.0));
+        for (measure, amount) in gains.as_ref().iter().enumerate().filter(|(_, amount)| **amount != 0.0) {
+            ways.gain(measure, *amount);
+        }
         ways.close();
         Ok(())
     }
@@ -119,7 +120,7 @@ impl<M: Measure, F> Watch<M, F> for Ways {
     #[inline]
     fn gain(&mut self, measure: M, amount: i32) {
         if amount != 0 {
-            self.gains.push(Gain { measure: measure.index(), amount: amount.into() });
+            Ways::gain(self, measure.index(), amount.into());
         }
     }
 }
@@ -149,8 +150,7 @@ impl<M: Machine> Graph for Numbered<'_, M> {
     fn outcomes(&mut self, node: Node, way: usize, outcomes: &mut Outcomes) -> Result<(), Stop> {
         let state = self.state(node);
         let mut add = |to: Node, chance: f64, gains: Means<M>| {
-            let row = outcomes.add(Link { to, chance });
-            row.iter_mut().zip(gains.as_ref()).for_each(|(whole, gain)| *whole = *gain as i64);
+            outcomes.add(Link { to, chance }, gains.as_ref().iter().map(|gain| *gain as i64));
         };
         let Next::Roll(roll) = self.machine.next(state) else {
             let mut gains = Means::<M>::default();

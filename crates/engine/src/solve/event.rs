@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Solver;
-use crate::{Distribution, Following, Gain, Graph, Link, Node, Outcomes, Stop, Ways};
+use crate::{Distribution, Following, Graph, Link, Node, Outcomes, Stop, Ways};
 
 /// Totals that are rarer than this, at either end, need not be told apart.
 const RARE: f64 = 1e-15;
@@ -96,8 +96,7 @@ struct Judged<'a> {
 
 impl<'a> Judged<'a> {
     fn new(played: &'a mut dyn Graph, event: &'a dyn Event, carried: Vec<(usize, Carried)>) -> Judged<'a> {
-        let outcomes = Outcomes::new(played.measures());
-        Judged { played, event, carried, states: IndexSet::default(), outcomes, fallen: None }
+        Judged { played, event, carried, states: IndexSet::default(), outcomes: Outcomes::default(), fallen: None }
     }
 
     fn first(&mut self, start: Node) -> Node {
@@ -145,14 +144,14 @@ impl Graph for Judged<'_> {
     fn ways(&mut self, node: Node, ways: &mut Ways) -> Result<(), Stop> {
         self.step(node, |link, is_met| {
             ways.links.push(link);
-            ways.gains.extend(is_met.then_some(Gain { measure: 0, amount: link.chance }));
+            ways.gain(0, if is_met { link.chance } else { 0.0 });
         })?;
         ways.close();
         Ok(())
     }
 
     fn outcomes(&mut self, node: Node, _: usize, outcomes: &mut Outcomes) -> Result<(), Stop> {
-        self.step(node, |link, is_met| outcomes.add(link)[0] = is_met.into())
+        self.step(node, |link, is_met| outcomes.add(link, [is_met.into()].into_iter()))
     }
 
     fn bytes(&self) -> usize {

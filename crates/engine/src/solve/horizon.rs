@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{values::Values, walk::Walk};
-use crate::{Budget, Gain, Goal, Graph, Link, Meter, Node, Outcomes, Stop, Ways};
+use crate::{Budget, Goal, Graph, Link, Meter, Node, Outcomes, Stop, Ways};
 
 /// The most chance that may be left unfollowed.
 pub const MOST_REMAINDER: f64 = 1e-12;
@@ -47,7 +47,7 @@ impl<G: Graph> Graph for Bounded<G> {
             return self.graph.ways(node, ways);
         }
         ways.links.push(Link { to: Node::END, chance: 1.0 });
-        ways.gains.push(Gain { measure: self.graph.measures(), amount: 1.0 });
+        ways.gain(self.graph.measures(), 1.0);
         ways.close();
         Ok(())
     }
@@ -189,7 +189,7 @@ impl Survey {
     fn solve_within<G: Graph>(&mut self, bounded: &mut Bounded<G>, goal: &Goal) -> Result<Vec<f64>, Stop> {
         bounded.horizon = Some(self.is_inside.clone());
         let mut values = Values::new(bounded.measures(), Some(goal));
-        let walked = Walk::default().run(bounded, self.start, usize::MAX, &mut values, &mut self.meter);
+        let walked = Walk::new(Some(goal)).run(bounded, self.start, usize::MAX, &mut values, &mut self.meter);
         bounded.horizon = None;
         walked.map(|_| values.means(self.start).to_vec())
     }

@@ -55,7 +55,7 @@ impl<G: Graph> Solver<G> {
             values: Values::new(graph.measures(), goal),
             bounded: Bounded { graph, horizon: None },
             goal: goal.cloned(),
-            walk: Walk::default(),
+            walk: Walk::new(goal),
             meter: Meter::new(budget),
             stop: budget.allow(nodes, nodes.saturating_mul(node_bytes)).err(),
         }
@@ -138,7 +138,7 @@ impl<G: Graph> Solver<G> {
         }
         // Walking the chosen play alone finds its own loops, and skips what it never reaches.
         let mut order = Order::default();
-        Walk::default().run(&mut played, start, usize::MAX, &mut order, &mut meter)?;
+        Walk::new(None).run(&mut played, start, usize::MAX, &mut order, &mut meter)?;
         spread::forwards(&mut played, &order, start, measures, visit, meter)
     }
 
@@ -190,7 +190,7 @@ impl<G: Graph> Solver<G> {
 
     fn solve_within(&mut self, is_inside: Vec<bool>, start: Node) -> Result<(), Stop> {
         self.bounded.horizon = Some(is_inside);
-        self.walk = Walk::default();
+        self.walk = Walk::new(self.goal.as_ref());
         self.values = Values::new(self.bounded.measures(), self.goal.as_ref());
         self.walk_to(start, usize::MAX).map(drop)
     }

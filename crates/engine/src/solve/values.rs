@@ -35,17 +35,20 @@ pub(super) struct Search {
 impl Search {
     /// What a way is worth, counting only the finished nodes that it leads to.
     #[inline]
-    pub(super) fn worth(&self, way: Way<'_>) -> f64 {
-        let gained = way.gains.iter().fold(0.0, |sum, gain| sum + self.goal.0[gain.measure] * gain.amount);
-        way.links.iter().fold(gained, |sum, link| sum + link.chance * self.worths[link.to.index()])
+    fn worth(&self, links: &[Link], gained: f64) -> f64 {
+        let onward = |link: &Link| link.chance * self.worths[link.to.index()];
+        match links {
+            [only] => gained + onward(only),
+            _ => links.iter().fold(gained, |sum, link| sum + onward(link)),
+        }
     }
 
     #[inline]
     fn best(&self, ways: &Ways, own: Range<usize>) -> usize {
         let mut pick = 0;
-        let mut best = self.worth(ways.get(own.start));
-        for (at, way) in ways.each(own).enumerate().skip(1) {
-            let worth = self.worth(way);
+        let mut worths = ways.each_weighed(own).map(|(links, gained)| self.worth(links, gained));
+        let mut best = worths.next().unwrap_or(0.0);
+        for (at, worth) in (1..).zip(worths) {
             if Goal::beats(worth, best) {
                 pick = at;
                 best = worth;
@@ -166,7 +169,11 @@ impl Visitor for Values {
             Play::Best(search) => {
                 // A roll may have many links, so its worth is taken from the row that it needs anyway.
                 let worth = |member, way: Way<'_>| {
-                    if is_settled(&member) { search.goal.worth(&rows[row(member)]) } else { search.worth(way) }
+                    if is_settled(&member) {
+                        search.goal.worth(&rows[row(member)])
+                    } else {
+                        search.worth(way.links, way.gained)
+                    }
                 };
                 self.the_loop.search(members, worth, meter)?;
             }

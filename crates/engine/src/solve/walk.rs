@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::{Graph, Link, Meter, Node, Stop, Ways};
+use crate::{Goal, Graph, Link, Meter, Node, Stop, Ways};
 
 const NEW: u32 = 0;
 const FINISHED: u32 = u32::MAX;
@@ -104,14 +104,12 @@ pub(super) struct Walk {
     entered: u64,
 }
 
-impl Default for Walk {
-    fn default() -> Walk {
-        let ways = Ways::default();
+impl Walk {
+    pub(super) fn new(goal: Option<&Goal>) -> Walk {
+        let ways = Ways::weighed_by(goal);
         Walk { marks: vec![FINISHED], path: Vec::new(), open: Vec::new(), left: Vec::new(), ways, entered: 0 }
     }
-}
 
-impl Walk {
     pub(super) fn is_finished(&self, node: Node) -> bool {
         self.marks.get(node.index()) == Some(&FINISHED)
     }
@@ -207,10 +205,12 @@ impl Walk {
         let Open { node, ways, .. } = self.open[first].clone();
         if low == FINISHED {
             visitor.finish(node, &self.ways, ways.clone());
+            self.marks[node.index()] = FINISHED;
         } else {
             self.close_loop(mark, visitor, meter)?;
+            self.open[first..].iter().for_each(|open| self.marks[open.node.index()] = FINISHED);
         }
-        self.open.drain(first..).for_each(|open| self.marks[open.node.index()] = FINISHED);
+        self.open.truncate(first);
         self.ways.truncate(ways.start);
         Ok(())
     }

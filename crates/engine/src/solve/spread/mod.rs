@@ -43,7 +43,7 @@ pub(super) fn forwards(
 ) -> Result<Ending, Stop> {
     let mut arrivals: Vec<Option<Arrival>> = std::iter::repeat_with(|| None).take(graph.nodes()).collect();
     let first = arrivals[start.index()].insert(Arrival::certain(measures.len()));
-    let mut outcomes = Outcomes::new(graph.measures());
+    let mut outcomes = Outcomes::default();
     let mut spread = Spread { cells: first.cells(), graph, measures, visit, meter, arrivals, endless: 0.0 };
     let mut passed = 0;
     for stage in order.forwards() {
@@ -102,7 +102,7 @@ impl Spread<'_> {
         let positions: FxHashMap<Node, usize> = members.iter().copied().zip(0..).collect();
         let mut all = Vec::with_capacity(members.len());
         for node in members {
-            let mut outcomes = Outcomes::new(self.graph.measures());
+            let mut outcomes = Outcomes::default();
             self.graph.outcomes(*node, 0, &mut outcomes)?;
             all.push(outcomes);
         }
