@@ -108,6 +108,11 @@ impl Meter {
         Meter { budget: budget.clone(), unsettled: 0, pass: 0, longest, reserved: 0 }
     }
 
+    /// For a pass that a costlier one must follow. What is too much for that is then refused before either is done.
+    pub(crate) fn leading(budget: &Budget) -> Meter {
+        Meter::up_to(LONGEST_PASS / 4, budget)
+    }
+
     pub fn budget(&self) -> &Budget {
         &self.budget
     }

@@ -61,6 +61,11 @@ impl<G: Graph> Solver<G> {
         }
     }
 
+    /// Says that distributions will be asked for. They cost several times the means, so less is spent on those.
+    pub fn expect_distributions(&mut self) {
+        self.meter = Meter::leading(self.meter.budget());
+    }
+
     pub fn graph(&self) -> &G {
         &self.bounded.graph
     }

@@ -106,6 +106,9 @@ impl Asking<'_> {
     }
 
     fn exactly<G: Graph>(&mut self, solver: &mut Solver<G>, start: Node, event: Judge<'_>) -> Result<Found, Stop> {
+        if self.distributions {
+            solver.expect_distributions();
+        }
         let means = solver.means_from(start)?.to_vec();
         self.row.remainder = solver.remainder_from(start)?;
         self.row.endless = Some(solver.endless_from(start)?.min(1.0)).filter(|chance| *chance > 0.0);
