@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::{Bench, Falls, Key, LOOK_UP, Table, certain, table_bytes, widest};
 use crate::{
     Dice, Face, Hand,
-    hand::{Hands, Origin, Part, Reading, Wanted},
+    hand::{Origin, Part, Reading, Wanted},
     run::Fault,
 };
 
@@ -149,7 +149,8 @@ fn sweep(pool: &[Dice], plan: &Plan, lane: Option<usize>, bench: &mut Bench<'_>)
     let mut sweep = Sweep {
         plan,
         lane,
-        partial_hands: Hands::default(),
+        partial_hands: Vec::new(),
+        known_hands: FxHashMap::default(),
         going: Table::default(),
         done: Table::default(),
         cells: 0,
@@ -173,10 +174,10 @@ fn sweep(pool: &[Dice], plan: &Plan, lane: Option<usize>, bench: &mut Bench<'_>)
         }
     }
     let width = plan.sieves.len();
-    let mut falls = Falls::of(sweep.done, width, lane);
+    let mut falls = Falls::of(std::mem::take(&mut sweep.done), width, lane);
     for (at, value) in falls.values.iter_mut().enumerate() {
         if plan.sieves[at % width].0 == Reading::Whole {
-            *value = bench.hands.number(sweep.partial_hands.get(*value));
+            *value = bench.hands.number(&sweep.hand(*value));
         }
     }
     Ok(falls)
@@ -208,7 +209,9 @@ fn binomials(most: usize, chance: f64) -> Vec<Vec<(i64, f64)>> {
 struct Sweep<'a> {
     plan: &'a Plan,
     lane: Option<usize>,
-    partial_hands: Hands,
+    /// Each hand so far is an earlier one, given by its place from 1, with some more dice.
+    partial_hands: Vec<(i64, Face, u32)>,
+    known_hands: FxHashMap<(i64, Face, u32), i64>,
     /// The results so far that later faces can still change.
     going: Table,
     done: Table,
@@ -244,8 +247,17 @@ impl Sweep<'_> {
         Ok(())
     }
 
+    fn hand(&self, mut place: i64) -> Hand {
+        let mut hand = Hand::default();
+        while let Some((earlier, face, dice)) = (place as usize).checked_sub(1).map(|at| self.partial_hands[at]) {
+            hand.add(face, dice);
+            place = earlier;
+        }
+        hand
+    }
+
     fn bytes(&self) -> usize {
-        2 * table_bytes(&self.going, self.cells) + table_bytes(&self.done, 0) + self.partial_hands.bytes()
+        2 * table_bytes(&self.going, self.cells) + table_bytes(&self.done, 0) + 3 * size_of_val(&*self.partial_hands)
     }
 
     /// One way for the dice to show a face: the key after it, what it adds to the widest reading, and its chance.
@@ -276,11 +288,11 @@ impl Sweep<'_> {
             *so_far = match (each, reading) {
                 (Some(each), _) => *so_far + each * dice,
                 (None, Reading::Alike) => dice.max(*so_far),
-                (None, _) => {
-                    let mut hand = self.partial_hands.get(*so_far).clone();
-                    hand.add(face, dice as u32);
-                    self.partial_hands.number(&hand)
-                }
+                (None, _) if dice == 0 => *so_far,
+                (None, _) => *self.known_hands.entry((*so_far, face, dice as u32)).or_insert_with_key(|hand| {
+                    self.partial_hands.push(*hand);
+                    self.partial_hands.len() as i64
+                }),
             };
         }
         if key[..self.plan.kinds].iter().all(|left| *left == 0) || self.plan.is_finished(&key, face) {

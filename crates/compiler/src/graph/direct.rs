@@ -17,29 +17,41 @@ pub(super) struct IntoWays<'s> {
     /// Where the way in hand begins, and what it gains on average.
     first_link: usize,
     means: SmallVec<[f64; 8]>,
+    has_gained: bool,
 }
 
 impl<'s> IntoWays<'s> {
     pub(super) fn new(states: &'s mut States, ways: &'s mut Ways, measures: usize) -> Self {
-        IntoWays { first_link: ways.links.len(), means: SmallVec::from_elem(0.0, measures), states, ways }
+        IntoWays {
+            first_link: ways.links.len(),
+            means: SmallVec::from_elem(0.0, measures),
+            has_gained: false,
+            states,
+            ways,
+        }
     }
 }
 
 impl Sink for IntoWays<'_> {
-    #[inline]
+    #[inline(always)]
     fn result(&mut self, runner: &Runner<'_>, chance: f64) {
         let to = node(self.states, runner);
         match self.ways.links[self.first_link..].last_mut() {
             Some(last) if last.to == to => last.chance += chance,
             _ => self.ways.links.push(Link { to, chance }),
         }
-        self.means.iter_mut().zip(&runner.gains).for_each(|(mean, gain)| *mean += chance * gain.now as f64);
+        for (measure, gain) in runner.gains.iter().enumerate().filter(|(_, gain)| gain.now != 0) {
+            self.means[measure] += chance * gain.now as f64;
+            self.has_gained = true;
+        }
     }
 
     #[inline]
     fn close_way(&mut self) {
-        for (measure, mean) in self.means.iter_mut().enumerate().filter(|(_, mean)| **mean != 0.0) {
-            self.ways.gain(measure, std::mem::take(mean));
+        if std::mem::take(&mut self.has_gained) {
+            for (measure, mean) in self.means.iter_mut().enumerate().filter(|(_, mean)| **mean != 0.0) {
+                self.ways.gain(measure, std::mem::take(mean));
+            }
         }
         self.ways.close();
         self.first_link = self.ways.links.len();

@@ -154,7 +154,7 @@ impl<'a> Explorer<'a> {
         Ok(Some(self.falls(pool)?).filter(|falls| falls.count() < MANY_RESULTS))
     }
 
-    #[inline]
+    #[inline(always)]
     fn found(&mut self, chance: f64, sink: &mut impl Sink) -> Result<(), Fault> {
         sink.result(&self.runner, chance);
         if self.meter.is_due(std::mem::take(&mut self.runner.work)) {

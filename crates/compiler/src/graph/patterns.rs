@@ -8,8 +8,6 @@ use super::pattern::Pattern;
 
 /// Tracing costs a few plain runs, so past this many it must be earned by patterns that were used again.
 const FREE_TRACES: usize = 24;
-/// One state in this many is traced regardless, in case things have changed.
-const TRIAL_RATE: usize = 16;
 const MOST_PINNINGS: usize = 12;
 const LONGEST_SHELF: usize = 48;
 
@@ -52,8 +50,9 @@ impl Patterns {
         self.all.get_mut(self.last)
     }
 
+    /// A state is still traced now and then, ever more seldom, in case things have changed.
     pub(super) fn is_worth_tracing(&self) -> bool {
-        self.traces < FREE_TRACES + self.hits / 2 + self.misses / TRIAL_RATE
+        self.traces < FREE_TRACES + self.hits / 2 + self.misses.isqrt() / 2
     }
 
     pub(super) fn keep(&mut self, pattern: Pattern, values: &[i64]) -> &mut Pattern {
