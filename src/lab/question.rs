@@ -177,12 +177,22 @@ fn with_questions<O: Args>(system: Command, key: &str, rules: &Rules) -> Command
         let command =
             Command::new(question.name().to_owned()).args(form.fields.iter().map(|field| flag(field, &taken)));
         let command = Output::augment_args(Play::augment_args(O::augment_args(command)));
+        let command = command.args(form.field("minimize").is_err().then(minimize));
         command.about(form.title).long_about(None).after_help(guide(
             &**question,
             &form.help,
             &rules.goals(key, &**question),
         ))
     }))
+}
+
+/// There is no such flag, and the nearest by its spelling would do the opposite.
+fn minimize() -> Arg {
+    let refuse = |goal: &str| -> Result<String, String> {
+        let goal = if goal.contains([' ', '+', '-', '*']) { format!("\"-({goal})\"") } else { format!("-{goal}") };
+        Err(format!("to make it small, write --maximize={goal}"))
+    };
+    Arg::new("minimize").long("minimize").value_name("GOAL").hide(true).value_parser(refuse)
 }
 
 /// The form checks the value, since it may be a list or a range, and house rules may add choices.

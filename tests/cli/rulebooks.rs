@@ -107,6 +107,9 @@ fn a_wrong_command_line_is_told_what_to_write() {
     let two = book("measure total\ncast low(n = 1):\n  total = n\ncast high():\n  total = 9");
     let shell = with(&[("two.md", &two)]);
     assert_has(&shell.refused("odds two.md --n 2"), &["several casts", "low or high"]);
+    assert_has(&shell.refused("odds two.md low --n 1-4"), &["write 1..4"]);
+    assert_has(&shell.refused("odds two.md low --minimize total"), &["--maximize=-total"]);
+    assert_has(&shell.refused("odds two.md low --set n=5"), &["is an input", "`--n 5`"]);
     assert_has(&shell.refused("odds two.md hihg"), &["did you mean `high`"]);
     assert_has(&shell.refused("odds two low"), &["write `two.md`"]);
     assert_has(&shell.refused("report two"), &["write `two.md`"]);

@@ -2,7 +2,7 @@
 
 use spellwright_engine::{Budget, Event as _};
 use spellwright_kit::{Event, Query, Refusal, Row, Rules, parse_goal, words};
-use spellwright_syntax::{Arithmetic, Comparison, Expr, Mistake, Shape};
+use spellwright_syntax::{Arithmetic, Comparison, Expr, Mistake, Shape, nearest};
 
 use crate::{
     Rulebook,
@@ -24,6 +24,9 @@ pub(crate) fn check(expected: &Expr, basis: &Basis, rulebook: &Rulebook, budget:
     let written = |expr: &Expr| rulebook.source.at(expr.span);
     let refused = |refusal: Refusal| at(expected.span, &refusal);
     let abouts = measures(&rulebook.book);
+    if let Some(mistake) = misnamed_figure(expected) {
+        return Err(mistake);
+    }
     let (rules, query) = match basis {
         Basis::Played { .. } if expected.any(&is_figure) => {
             let mistake = Mistake::new(expected.span, "a cast with given dice has no mean and no chance");
@@ -65,12 +68,16 @@ pub(crate) fn check(expected: &Expr, basis: &Basis, rulebook: &Rulebook, budget:
             )),
         },
         Shape::And(left, right) => [left, right].into_iter().try_for_each(|half| check(half, basis, rulebook, budget)),
-        Shape::Compare(comparison, figure, wanted)
+        Shape::Compare(comparison, figure, bound)
             if let (true, Shape::Call(name, of), Some((wanted, within))) =
-                (is_figure(figure), &figure.shape, stated(wanted))
+                (is_figure(figure), &figure.shape, stated(bound))
                 && let [of] = &of[..] =>
         {
             let is_chance = name.word == "chance";
+            if is_chance && wanted > 1.0 && !written(bound).contains('%') {
+                let mistake = Mistake::new(bound.span, "with no `%`, a chance runs from 0 to 1");
+                return Err(mistake.hint(format!("write `{}%`", written(bound))));
+            }
             let found = match is_chance {
                 true => chance(of)?,
                 false => {
@@ -90,6 +97,17 @@ pub(crate) fn check(expected: &Expr, basis: &Basis, rulebook: &Rulebook, budget:
         _ => Err(Mistake::new(expected.span, "this expectation cannot be read")
             .hint("write one like `mean(power) == 3.5` or `chance(power >= 4) == 50%`")),
     }
+}
+
+fn misnamed_figure(expected: &Expr) -> Option<Mistake> {
+    let Shape::Compare(_, figure, _) = &expected.shape else { return None };
+    let Shape::Call(name, _) = &figure.shape else { return None };
+    let meant = match name.word.as_str() {
+        "average" | "avg" | "expected" => "mean",
+        "probability" | "odds" | "p" => "chance",
+        word => nearest(word, ["mean", "chance"]).filter(|meant| *meant != word)?,
+    };
+    Some(Mistake::new(name.span, format!("there is no figure called `{}`", name.word)).hint(format!("write `{meant}`")))
 }
 
 /// A figure, and how far from it still rounds to it.

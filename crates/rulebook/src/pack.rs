@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use spellwright_compiler::{Book, Constant, Rule, limits};
 use spellwright_kit::{Goals, Mistake, check_goals, names, parse_goal};
-use spellwright_syntax::{self as syntax, Declared, Parsed, Source};
+use spellwright_syntax::{self as syntax, Declared, Parsed, Shape, Source};
 use toml_edit::{DocumentMut, Item, Table, value};
 
 use crate::{
@@ -35,9 +35,13 @@ pub(crate) fn goals(
     for declaration in &parsed.declarations {
         let Declared::Goal(name, sum) = &declaration.declared else { continue };
         let written = source.at(sum.span);
-        mistakes.extend(
-            book.and_then(|book| parse_goal(written, &measures(book)).err()).map(|refusal| at(sum.span, &refusal)),
-        );
+        if sum.any(&|part| matches!(part.shape, Shape::Compare(..) | Shape::And(..) | Shape::Or(..))) {
+            let hint = "make it a measure: declare `measure won = no`, set `won = …` in the cast, and aim at `won`";
+            mistakes
+                .push(syntax::Mistake::new(sum.span, "a goal is a sum of measures, and cannot test them").hint(hint));
+        } else if let Some(refusal) = book.and_then(|book| parse_goal(written, &measures(book)).err()) {
+            mistakes.push(at(sum.span, &refusal));
+        }
         if goals.insert(source.at(name.span).into(), written.into()).is_some() {
             mistakes.push(syntax::Mistake::new(name.span, "another goal has this name").hint("rename one of them"));
         }

@@ -48,6 +48,9 @@ impl Rulebook {
         let source = Arc::new(Source::new(path, text));
         let page = Page::read(&source);
         let mut parsed = declarations(&source, &page.code);
+        if let Some(mistake) = page.missing_fence(&parsed.mistakes) {
+            return Err(refusal(&source, vec![mistake]));
+        }
         parsed.mistakes.extend(page.mistakes);
         let checked = check(&source, &parsed, &[]);
         let mut mistakes = checked.as_ref().err().cloned().unwrap_or_default();

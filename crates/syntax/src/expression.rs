@@ -267,6 +267,11 @@ fn dice(line: &mut Line<'_>) -> Read<Dice> {
     let one = Expr::new(Shape::Number(1), here(line));
     let lone = terminated(die, not(alt((noun.void(), sign(Sign::Open).void()))));
     if let Some(die) = opt(lone).parse_next(line)? {
+        let plus = alt((sign(Sign::Arithmetic(Arithmetic::Add)), sign(Sign::Arithmetic(Arithmetic::Subtract))));
+        let rest_of_count = (plus, alt((number.void(), noun.void())), name.verify(|die: &Name| die.sides().is_some()));
+        if matches!(die, DieName::Named(_)) && opt(rest_of_count).parse_next(line)?.is_some() {
+            return refuse(Mistake::new(since(one.span, line), "this count of dice needs brackets").hint(ROLL_HINT));
+        }
         return Ok(Dice { count: one, die });
     }
     let count = must(alt((number, plain)), "some dice", ROLL_HINT).parse_next(line)?;

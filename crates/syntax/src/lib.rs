@@ -27,7 +27,7 @@ pub use declaration::{DECLARATIONS, FORMAT, declarations};
 pub use expr::{Choosing, Decimal, Dice, DieName, Expr, Name, Piece, Shape, Text};
 pub use expression::formula;
 pub use operator::{Arithmetic, Comparison, LARGEST, Trouble};
-pub use source::{Mistake, Source, Span, nearest};
+pub use source::{Mistake, Source, Span, is_mistyped, nearest};
 pub use tree::{
     Alternative, Arm, Cast, Cue, Declaration, Declared, Example, Input, Parsed, Procedure, Statement, Step,
 };

@@ -61,7 +61,7 @@ pub(crate) fn left_over(line: &Line<'_>) -> &'static str {
         (_, "in" | "between" | "..") => "test both ends, like `face >= 4 and face <= 6`",
         ("until", _) => "write `while`, with the condition for going on, like `while glow < 7:`",
         (_, "mod") => "write `%` for a remainder",
-        (_, "x" | "(") => "to multiply, write `*`",
+        ("x", _) | (_, "x" | "(") => "to multiply, write `*`",
         ("with", _) | (_, "keep" | "drop" | "with") => KEEPING,
         (_, found) if found.starts_with("kh") || found.starts_with("kl") => KEEPING,
         ("highest" | "lowest" | "count" | "alike" | "min" | "max", _) => "give it brackets, like `highest(roll 4d6)`",

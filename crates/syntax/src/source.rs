@@ -110,3 +110,13 @@ pub fn nearest<'a>(wanted: &str, known: impl IntoIterator<Item = &'a str>) -> Op
     let close = scored.filter(|(likeness, _)| *likeness >= 0.6);
     close.min_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1))).map(|(_, word)| word)
 }
+
+/// Whether one slip of the finger lies between them. Names such as `hit`, `hits` and `hits2` differ on purpose.
+pub fn is_mistyped(typed: &str, meant: &str) -> bool {
+    let [typed_stem, meant_stem] =
+        [typed, meant].map(|word| word.trim_end_matches(|c: char| c == 's' || c == '_' || c.is_ascii_digit()));
+    meant.len() > 4
+        && typed.chars().next() == meant.chars().next()
+        && typed_stem != meant_stem
+        && strsim::osa_distance(typed, meant) == 1
+}

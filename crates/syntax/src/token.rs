@@ -114,6 +114,10 @@ fn word(letters: &mut Letters<'_>) -> Lexed<Lexeme> {
     let percentile = (one_of(['d', 'D']), '%', not(one_of(is_in_word))).value("d100");
     let spelt = (one_of(|c: char| c.is_alphabetic() || c == '_'), take_while(0.., is_in_word)).take();
     let word: &str = alt((percentile, spelt)).parse_next(letters)?;
+    let possessive = (one_of(SINGLE_QUOTES), 's', not(one_of(char::is_alphanumeric)));
+    if opt(possessive).parse_next(letters)?.is_some() {
+        return Ok(Lexeme::Wrong("a name cannot have an apostrophe".into(), "leave it out, like `foes_armour`"));
+    }
     Ok(match word.chars().count() {
         ..=LONGEST_NAME => Lexeme::Token(Kind::Word(word.to_lowercase())),
         _ => Lexeme::Wrong(format!("this name is past the limit of {LONGEST_NAME} letters"), "shorten it"),

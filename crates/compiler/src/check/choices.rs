@@ -76,6 +76,13 @@ impl<'a> Checker<'a> {
             let hint = format!("write `{}..{}`", self.written(low), self.written(high));
             return self.wrong(from.span, "a range needs two dots between its ends", hint);
         }
+        if let Shape::Compare(_, dice, count) = &from.shape {
+            let [dice, count] = [dice, count].map(|part| self.written(part));
+            let hint = format!(
+                "write `from {dice} up to {count}`; for exactly that many, make up a short pick with `lowest` or `highest`"
+            );
+            return self.wrong(from.span, "a choice of dice can only have a most", hint);
+        }
         match self.expression(from) {
             Typed::Hand(dice) => self.dice(choosing, dice),
             Typed::Unknown => Typed::Unknown,

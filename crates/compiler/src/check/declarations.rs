@@ -190,6 +190,11 @@ impl<'a> Checker<'a> {
         } else if written.is_empty() || faces.len() > limits::FACES as usize {
             self.wrong(name.span, "a die has from 1 face to the limit of 10,000", "list them like `[1, 2, 2, 3]`");
         }
+        // A face that is a rule may be 0 now, and something else under house rules.
+        let is_of_rules = written.iter().flat_map(syntax::Expr::names).any(|name| self.rules.contains_key(name));
+        if !is_of_rules && faces.iter().all(|face| face.number == 0) && faces.iter().any(|face| face.marks != 0) {
+            self.symbol_dice.insert(&name.word);
+        }
         self.dice.insert(&name.word, Die::Named(name.word.as_str().into(), faces.into()));
     }
 

@@ -7,11 +7,7 @@ use super::{
     flow::{Holds, Label},
     functions::dashed,
 };
-use crate::{
-    expr::Expr,
-    hand::{Part, Reading},
-    program::Action,
-};
+use crate::{expr::Expr, hand::Part, program::Action};
 
 impl<'a> Checker<'a> {
     pub(super) fn expression(&mut self, expr: &'a syntax::Expr) -> Typed {
@@ -27,6 +23,10 @@ impl<'a> Checker<'a> {
                 Typed::Number(Expr::arithmetic(Arithmetic::Subtract, Expr::Number(0), self.number(inner)))
             }
             Shape::Arithmetic(operator, left, right) => {
+                if *operator == Arithmetic::Multiply {
+                    self.check_factor(left, right);
+                    self.check_factor(right, left);
+                }
                 let so_far = self.number(left);
                 Typed::Number(Expr::arithmetic(*operator, self.number_before(right, so_far), self.number(right)))
             }
@@ -45,6 +45,20 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `1/2 * damage` rounds the half down before it multiplies.
+    fn check_factor(&mut self, factor: &syntax::Expr, other: &syntax::Expr) {
+        if let Shape::Arithmetic(Arithmetic::Divide, over, under) = &factor.shape
+            && let (Shape::Number(over), Shape::Number(under @ 1..)) = (&over.shape, &under.shape)
+            && over % under != 0
+            && (over < under || !self.written(factor).contains(' '))
+            && !matches!(other.shape, Shape::Number(_))
+        {
+            let times = if *over == 1 { String::new() } else { format!(" * {over}") };
+            let hint = format!("divide last: `{}{times} / {under}`", self.written(other));
+            self.wrong(factor.span, format!("`/` rounds down, so this is {}", over / under), hint);
+        }
+    }
+
     fn misplaced(&mut self, expr: &syntax::Expr) -> Typed {
         let written = self.written(expr);
         match &expr.shape {
@@ -60,6 +74,10 @@ impl<'a> Checker<'a> {
             }
             Shape::Range(..) => {
                 self.wrong(expr.span, "a range cannot stand here", "ranges are for `count`, `only` and `choose`")
+            }
+            _ if let Some(number) = written.strip_suffix('%') => {
+                let hint = format!("for a chance, write `roll d100 <= {number}`; for a share, `n * {number} / 100`");
+                self.wrong(expr.span, "a cast works in whole numbers, with no `%` after them", hint)
             }
             _ => self.wrong(
                 expr.span,
@@ -109,7 +127,7 @@ impl<'a> Checker<'a> {
     pub(super) fn as_number(&mut self, typed: Typed, span: Span) -> Expr {
         match typed {
             Typed::Number(number) => return number,
-            Typed::Hand(dice) => return Expr::read(Reading::Sum, dice),
+            Typed::Hand(dice) => return self.sum(dice, span),
             Typed::YesNo(_) => {
                 self.wrong(span, "this is yes or no, where a number is wanted", "to count it, write `(1 if … else 0)`");
             }

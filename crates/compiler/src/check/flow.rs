@@ -181,6 +181,7 @@ impl Checker<'_> {
         let Some((kind, value)) = value.into_parts() else { return self.note(variable, Holds::Unknown) };
         self.note(variable, Holds::Surely(kind));
         let Some(dice) = value.hand() else { return self.emit(Action::set(variable.number, value)) };
+        self.note_hand(variable.hand, dice);
         // The odds follow the dice as they were rolled, so those need the name too.
         if let Part::All(Origin::Held(rolled)) = dice
             && self.code.registers[rolled.0].name.is_none()

@@ -44,7 +44,10 @@ impl<'a> Checker<'a> {
                 Typed::Number(so_far)
             }
             ("abs", [number]) => Typed::Number(Expr::Abs(self.number(number).into())),
-            ("sum", [dice]) => read(Reading::Sum, self.hand(dice, word)),
+            ("sum", [dice]) => {
+                let dice = self.hand(dice, word);
+                Typed::Number(self.sum(dice, span))
+            }
             ("alike", [dice]) => read(Reading::Alike, self.hand(dice, word)),
             ("count", [dice]) => read(Reading::Count, self.hand(dice, word)),
             ("count", [dice, wanted]) => match self.symbol(wanted) {
@@ -52,23 +55,7 @@ impl<'a> Checker<'a> {
                 None => read(Reading::Count, self.only(dice, wanted, word)),
             },
             ("only", [dice, wanted]) => Typed::Hand(self.only(dice, wanted, word)),
-            ("highest" | "lowest", [one, other]) if is_one_die(one) && is_one_die(other) => {
-                let whichever = if word == "highest" { "max" } else { "min" };
-                let hint = format!(
-                    "for one of two rolls, write `{whichever}({}, {})`",
-                    self.written(one),
-                    self.written(other)
-                );
-                self.wrong(other.span, "this would be how many dice to keep, out of just one", hint)
-            }
-            ("highest" | "lowest", [dice, kept @ ..]) if kept.len() <= 1 => {
-                let end = if word == "highest" { Part::Highest } else { Part::Lowest };
-                let dice = self.hand(dice, word).into();
-                match kept {
-                    [kept] => Typed::Hand(end(dice, self.number(kept))),
-                    _ => read(Reading::Sum, end(dice, Expr::Number(1))),
-                }
-            }
+            ("highest" | "lowest", [dice, kept @ ..]) if kept.len() <= 1 => self.end_of(dice, kept.first(), word),
             ("without", [dice, taken]) => {
                 Typed::Hand(Part::Without([self.hand(dice, word), self.hand(taken, word)].into()))
             }
@@ -106,6 +93,21 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `highest` or `lowest`.
+    fn end_of(&mut self, dice: &'a syntax::Expr, kept: Option<&'a syntax::Expr>, function: &str) -> Typed {
+        let end = if function == "highest" { Part::Highest } else { Part::Lowest };
+        let hand = self.hand(dice, function);
+        let Some(kept) = kept else { return Typed::Number(self.sum(end(hand.into(), Expr::Number(1)), dice.span)) };
+        let count = self.expression(kept);
+        if self.keeps_all(&hand, &count) {
+            let whichever = if function == "highest" { "max" } else { "min" };
+            let hint =
+                format!("for one of two rolls, write `{whichever}({}, {})`", self.written(dice), self.written(kept));
+            return self.wrong(kept.span, "this would be how many dice to keep, and would always keep them all", hint);
+        }
+        Typed::Hand(end(hand.into(), self.as_number(count, kept.span)))
+    }
+
     pub(super) fn hand(&mut self, expr: &'a syntax::Expr, function: &str) -> Part<Expr> {
         match self.expression(expr) {
             Typed::Hand(dice) => return dice,
@@ -113,8 +115,9 @@ impl<'a> Checker<'a> {
             _ => {
                 let cause = format!("`{}` is not a hand of dice here", self.written(expr));
                 let hint = match (&expr.shape, function) {
-                    (Shape::Call(end, _), _) if ["highest", "lowest"].contains(&end.word.as_str()) => {
-                        "that is the die's number; for the die itself, write `highest(dice, 1)` or `lowest(dice, 1)`"
+                    _ if let Some(hint) = self.to_keep_dice(expr) => hint,
+                    (Shape::Number(_), "without") => {
+                        "to take out the 1s, write `without(dice, only(dice, 1))`; for one die, `without(dice, lowest(dice, 1))`"
                     }
                     (_, "highest" | "lowest") | (Shape::Compare(..) | Shape::Number(_), "count" | "only") => {
                         usage(function)
@@ -201,10 +204,6 @@ pub(super) fn dashed(expr: &syntax::Expr) -> Option<(i64, i64)> {
     let Shape::Arithmetic(Arithmetic::Subtract, low, high) = &expr.shape else { return None };
     let (Shape::Number(low), Shape::Number(high)) = (&low.shape, &high.shape) else { return None };
     Some((*low, *high))
-}
-
-fn is_one_die(expr: &syntax::Expr) -> bool {
-    matches!(&expr.shape, Shape::Roll(pool) if matches!(&pool[..], [dice] if dice.count.shape == Shape::Number(1)))
 }
 
 pub(super) fn things(count: usize) -> String {

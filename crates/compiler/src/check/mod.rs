@@ -7,6 +7,7 @@ mod declarations;
 mod expressions;
 mod flow;
 mod functions;
+mod hands;
 mod names;
 mod rolls;
 mod statements;
@@ -19,6 +20,7 @@ use spellwright_syntax::{self as syntax, Mistake, Parsed, Procedure, Source, Spa
 
 use self::{
     flow::{Flow, Label, Landing, Variable},
+    hands::Hands,
     names::Uses,
 };
 use crate::{
@@ -39,6 +41,7 @@ pub fn check(source: &Arc<Source>, parsed: &Parsed, house: &[(String, Constant)]
         measures: IndexMap::new(),
         symbols: Symbols::new(Vec::new()).into(),
         dice: IndexMap::new(),
+        symbol_dice: FxHashSet::default(),
         procedures: IndexMap::new(),
         casts: FxHashSet::default(),
         called: FxHashSet::default(),
@@ -70,6 +73,8 @@ struct Checker<'a> {
     measures: IndexMap<&'a str, Measure>,
     symbols: Arc<Symbols>,
     dice: IndexMap<&'a str, Die<Expr>>,
+    /// The dice whose faces have symbols and no numbers.
+    symbol_dice: FxHashSet<&'a str>,
     procedures: IndexMap<&'a str, &'a Procedure>,
     casts: FxHashSet<&'a str>,
     called: FxHashSet<&'a str>,
@@ -99,6 +104,7 @@ struct Code<'a> {
     tail: Option<At>,
     flow: Option<Flow>,
     variables: usize,
+    hands: Hands,
     /// The cast, and then each procedure that is being written into it.
     frames: Vec<Frame<'a>>,
     /// Those that are open in the last frame.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use spellwright_syntax::{Name, Span, Statement, Step, nearest};
+use spellwright_syntax::{Name, Span, Statement, Step, is_mistyped, nearest};
 
 use super::{
     Checker, Frame, Typed,
@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     expr::{Expr, Register},
-    hand::Reading,
     program::Action,
 };
 
@@ -36,7 +35,7 @@ impl<'a> Checker<'a> {
         frame
     }
 
-    fn local(&self, word: &str) -> Option<Variable> {
+    pub(super) fn local(&self, word: &str) -> Option<Variable> {
         self.code.frames.last()?.variables.get(word).copied()
     }
 
@@ -135,7 +134,7 @@ impl<'a> Checker<'a> {
         let Some((at, _, measure)) = self.measures.get_full(word) else { return };
         let value = match (measure.about.is_chance, value) {
             (true, Typed::YesNo(value)) | (false, Typed::Number(value)) => value,
-            (false, Typed::Hand(dice)) => Expr::read(Reading::Sum, dice),
+            (false, Typed::Hand(dice)) => self.sum(dice, name.span),
             (_, Typed::Unknown) => return,
             (is_chance, _) => {
                 let (cause, hint) = wrong_kind(word, is_chance);
@@ -146,16 +145,19 @@ impl<'a> Checker<'a> {
         self.emit(Action::set(Register(at), value));
     }
 
-    /// `powr = 1` makes a variable, so the slip shows only in that nothing reads it, and nothing sets `power`.
+    /// `powr = 1` makes a variable, so the slip shows only in that nothing reads it.
+    /// If something else sets `power`, the names must be nearer still.
     pub(super) fn find_misspelt_measures(&mut self) {
         let Uses { read, set } = std::mem::take(&mut self.uses);
         let idle: Vec<&str> =
             set.keys().copied().filter(|name| !read.contains(name) && !self.is_declared(name)).collect();
-        let unset = self.measures.keys().filter(|name| !set.contains_key(*name));
-        let slips: Vec<_> =
-            unset.filter_map(|measure| Some((*measure, nearest(measure, idle.iter().copied())?))).collect();
+        let slip = |measure: &str| match set.contains_key(measure) {
+            true => idle.iter().copied().find(|name| is_mistyped(name, measure)),
+            false => nearest(measure, idle.iter().copied()),
+        };
+        let slips: Vec<_> = self.measures.keys().filter_map(|measure| Some((*measure, slip(measure)?))).collect();
         for (measure, name) in slips {
-            let cause = format!("nothing reads `{name}`, and nothing sets the measure `{measure}`");
+            let cause = format!("nothing reads `{name}`, and it is not the measure `{measure}`");
             self.wrong(set[name], cause, format!("did you mean `{measure}`?"));
         }
     }

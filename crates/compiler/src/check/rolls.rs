@@ -15,6 +15,7 @@ impl<'a> Checker<'a> {
     pub(super) fn roll(&mut self, written: &'a [syntax::Dice]) -> Typed {
         let pool = written.iter().filter_map(|dice| self.of_one_kind(dice)).collect();
         let register = self.register(None, Kind::Hand);
+        self.note_roll(register, written);
         self.emit(Action::Roll(pool, vec![Set { register, value: Expr::whole(Part::All(Origin::Fresh)) }]));
         Typed::Hand(Part::held(register))
     }
@@ -53,6 +54,7 @@ impl<'a> Checker<'a> {
     fn instead_of_die(&self, word: &str) -> String {
         let numbered = word.rsplit_once('d').filter(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
         match (nearest(word, self.dice.keys().copied()), numbered, word.strip_prefix('d')) {
+            _ if ["die", "dice"].contains(&word) => "say which dice, like `roll 3d6` or `roll skill d6`".into(),
             (Some(meant), ..) => format!("did you mean `{meant}`?"),
             (_, Some(("", rest)), _) if rest.ends_with('s') => format!("write `d{}`", rest.trim_end_matches('s')),
             (_, Some(("", _)), _) => {

@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
     fn statement(&mut self, statement: &'a Statement) {
         match &statement.step {
             Step::Set(name, value) => {
+                self.note_lost_dice(name, None, value);
                 let value = self.in_order([value], |checker| checker.expression(value));
                 self.set(name, value);
             }
@@ -73,6 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     fn change(&mut self, name: &'a Name, operator: Arithmetic, amount: &'a syntax::Expr) {
+        self.note_lost_dice(name, Some(operator), amount);
         // The amount comes first, so that nothing that a procedure in it adds is lost.
         let amount = self.in_order([amount], |checker| checker.number(amount));
         let after = match self.name(name) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use spellwright_engine::{Budget, Goal};
 
 use super::{Askable, Asking, Event, Review, Row, Scrutiny, asking::Method, parse_goal};
-use crate::{Form, Input, Layer, Refusal, Result, Rules, limits, names, refuse, words};
+use crate::{Form, Input, Kind, Layer, Refusal, Result, Rules, limits, names, refuse, words};
 
 /// Rows are solved and handed on in batches, so a long sweep streams in bounded memory.
 const BATCH: usize = 1024;
@@ -82,6 +82,9 @@ impl Sweep {
         }
         for (name, text) in &query.given {
             let name = names::find("flag", name, form.fields.iter().map(|field| (field.name.as_str(), &field.name)))?;
+            if matches!(form.field(name)?.kind, Kind::Number { .. }) {
+                check_not_dashed(name, text).map_err(|refusal| refusal.about(name))?;
+            }
             axes.push((name.clone(), values(name, text).map_err(|refusal| refusal.about(name))?));
         }
         let rows = axes.iter().fold(1_usize, |rows, (_, values)| rows.saturating_mul(values.len()));
@@ -174,9 +177,22 @@ impl Sweep {
     fn variant(&self, row: usize) -> Result<Variant> {
         let layers =
             self.combination(row).take(self.rule_axes).map(|(key, value)| Layer::rule(&self.query.system, key, value));
-        let rules = self.rules.with(layers.collect::<Result<Vec<_>>>()?)?;
+        let rules = self.rules.with(layers.collect::<Result<Vec<_>>>()?);
+        let rules = rules.map_err(|refusal| self.input_set_as_a_rule().unwrap_or(refusal))?;
         let form = self.question.form(&rules);
         Ok((rules, form))
+    }
+
+    fn input_set_as_a_rule(&self) -> Option<Refusal> {
+        let form = self.question.form(&self.rules);
+        let system = self.query.system.as_str();
+        self.query.set.iter().find_map(|(key, value)| {
+            let name = key.strip_prefix(&format!("{system}.")).unwrap_or(key);
+            let input = form.fields.iter().find(|field| names::same(&field.name, name))?;
+            let flag = format!("--{} {}", input.name.replace('_', "-"), words::excerpt(value));
+            let is_a_rule = self.rules.value(&[system, name]).is_some();
+            (!is_a_rule).then(|| Refusal::new(format!("`{name}` is an input, and not a rule; write `{flag}`")))
+        })
     }
 
     fn combination(&self, row: usize) -> impl Iterator<Item = (&String, &String)> {
@@ -252,6 +268,16 @@ fn goal(text: &str, rules: &Rules, system: &str, question: &dyn Askable) -> Resu
 fn too_many_rows() -> Refusal {
     let limit = words::thousands(limits::SWEEP_ROWS as u64);
     Refusal::new(format!("this sweep is past the limit of {limit} rows; shorten its lists and ranges"))
+}
+
+/// Refuses `1-4` where `1..4` was meant.
+fn check_not_dashed(name: &str, text: &str) -> Result<()> {
+    for (low, high) in text.split(',').filter_map(|part| part.split_once(['-', '–'])) {
+        if let (Ok(low), Ok(high)) = (low.trim().parse::<u64>(), high.trim().parse::<u64>()) {
+            refuse!("a range for `{}` needs two dots between its ends; write {low}..{high}", name.replace('_', "-"));
+        }
+    }
+    Ok(())
 }
 
 /// Expands `1,4..6` to 1, 4, 5 and 6.

@@ -83,7 +83,10 @@ fn combined(subject: &Subject<'_>, flags: &[About<&str>]) -> Option<Vec<Ending>>
             (held, denied) if held.is_empty() && denied.len() > 1 => format!("neither {}", denied.join(" nor ")),
             (held, denied) if held.is_empty() => format!("not {}", denied.concat()),
             (held, denied) if denied.is_empty() => words::all(&held),
-            (held, denied) => format!("{}, not {}", words::all(&held), words::either(&denied)),
+            (held, denied) if denied.len() > 1 => {
+                format!("{}, but neither {}", words::all(&held), denied.join(" nor "))
+            }
+            (held, denied) => format!("{}, not {}", words::all(&held), denied.concat()),
         };
         Ending { name, chance }
     };

@@ -71,7 +71,7 @@ fn the_deepest_nesting_fits_a_small_stack() {
             ("-", ""),
             ("", " + k"),
             ("min(", &many),
-            ("highest(", ", k)"),
+            ("highest(", ", k + 1)"),
             ("count(k, ", ")"),
             ("1 if k > 1 else ", ""),
             ("roll (", ") d1"),

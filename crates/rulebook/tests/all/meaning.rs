@@ -30,10 +30,18 @@ fn keyboards_and_word_processors_change_nothing() {
         clean.to_uppercase(),
         clean.replace("-=", "–=").replace("<=", "≤").replace("..", "…"),
         clean.replace("```", "~~~"),
+        clean.trim_end_matches(['`', '\n']).into(),
+        format!("{clean}\n```\ncast it like this:\nexample: 3, 4\n```"),
         clean.replace("\ncast", "\n```\nSome prose.\n```rules\ncast"),
     ] {
         assert_power(&typed, expected);
     }
+}
+
+#[test]
+fn front_matter_is_not_the_title() {
+    let rulebook = read(&format!("---\ntags: dice\n---\n# Spark\n{}", spell("power = 1"))).unwrap();
+    assert_eq!(spellwright_kit::Design::info(&rulebook).title, "Spark");
 }
 
 #[test]
@@ -50,6 +58,9 @@ fn every_way_of_writing_a_step_is_read() {
         ("power = roll (n - 5) d6 + highest(roll 0d6) + alike(roll 0d6)", 0.0),
         ("power = -7 / n * 10 + -7 % n", -39.0),
         ("power = 7%n + 7 % 4", 4.0),
+        ("power = 7 / 2 * n + 4/2 * n + n * 1/2", 11.0),
+        ("power = highest(roll 2d1, roll d2)", 1.5),
+        ("powers = 1\npower2 = 2\ntower = 3\npower = 4", 4.0),
         ("power=-1", -1.0),
         ("power = count(roll 6d6, 7 - 1)", 1.0),
         ("power = count(roll 6d6, n..1)", 0.0),

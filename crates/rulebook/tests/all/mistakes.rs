@@ -23,6 +23,18 @@ const STEPS: &[(&str, &str)] = &[
     ("power += roll [2d6 + d8]", "`roll [2d6, d8]`"),
     ("power += roll d0", "no such die"),
     ("power += n x 2", "write `*`"),
+    ("power += 2 x n", "write `*`"),
+    ("power += 1/2 * roll 2d6", "`roll 2d6 / 2`"),
+    ("power += n * (3/2)", "`n * 3 / 2`"),
+    ("if roll d100 <= 30%:\n    power += 1", "`roll d100 <= 30`"),
+    ("power += roll n dice", "`roll skill d6`"),
+    ("power += roll n + 1 d6", "`roll (n + 1) d6`"),
+    ("power += roll d8, d8, d6", "`roll [2d6, d8]`"),
+    ("foe's_armour = 2", "apostrophe"),
+    ("powr = roll d6\npower += 1", "did you mean `power`?"),
+    ("power += without(roll 4d6, 1)", "`without(dice, only(dice, 1))`"),
+    ("power += highest(roll 2d6, roll 2d6)", "`max(roll 2d6, roll 2d6)`"),
+    ("power = choose \"Which?\" from roll 3d6 exactly 2", "up to 2"),
     ("power += 2n", "`2 * n`"),
     ("power += 2(n + 1)", "write `*`"),
     ("power += 1.5 * n", "whole numbers"),
@@ -119,6 +131,14 @@ fn a_slip_further_down_is_told_on_its_own_line() {
         ("if n > 3:\n    power += 1\nend", 6, "needs no end"),
         ("power += 1\n  power += 2\npower += 3", 5, "line it up"),
         ("dice = roll 3d6 + 1\npower = highest(dice)", 5, "not a hand"),
+        ("a = roll d6\nb = roll d6\npower = lowest(a, b)", 6, "`min(a, b)`"),
+        ("dice = lowest(roll 2d6)\npower = count(dice, 6)", 5, "`lowest(dice, 1)`"),
+        (
+            "pool = roll 4d6\nkept = highest(pool, 2)\nrest = pool - kept\npower = count(rest)",
+            7,
+            "`without(dice, kept)`",
+        ),
+        ("dice = roll 2d6\ndice += roll d6\npower = highest(dice)", 6, "`join(dice, roll d6)`"),
         ("hit = no\nhit += 1", 5, "cannot go up or down"),
         ("choose \"Go?\":\n    Go:\n        pass", 5, "label in quotes"),
         ("choose \"Go?\":\n    \"Go\" when n > 2:\n        pass", 5, "usually if glow < 7"),
@@ -162,10 +182,45 @@ fn a_slip_in_a_declaration_is_told_once_with_its_fix() {
         ("cast bolt(power = 1):\n    pass", "pass", "`starting_power`"),
         ("cast bolt(seed = 1):\n    power = seed", "pass", "`--seed`"),
         ("cast bolt():\npower += 1\nif power > 1:\n    power += 2\nstop", "pass", "nothing is indented"),
+        ("goal \"big\" = power >= 10", "pass", "make it a measure"),
         ("goal power", "pass", "name in quotes"),
         ("format 2\nsheet well: 0..4", "pass", "update Spellwright"),
     ] {
         assert_told(read(&spell_with(step, declaration)), 5, &[fix]);
+    }
+}
+
+#[test]
+fn dice_with_only_symbols_have_no_sum() {
+    for steps in ["power = roll 2 rune", "power = highest(roll 2 rune)", "power = 1 + join(roll rune, roll rune)"] {
+        assert_told(read(&spell_with(steps, "symbol hit\ndie rune = [0, hit]")), 4, &["`count(dice, hit)`"]);
+    }
+}
+
+#[test]
+fn a_slip_in_an_expectation_is_told_with_its_fix() {
+    for (expected, fix) in [
+        ("chance(power >= 7) < 25", "write `25%`"),
+        ("chance(power >= 7) == 58", "write `58%`"),
+        ("average(power) == 7", "write `mean`"),
+    ] {
+        let rulebook = read(&spell_with("power = roll 2d6", &format!("example:\n    expect {expected}"))).unwrap();
+        assert_told(rulebook.try_out(&Budget::default()), 6, &[fix]);
+    }
+}
+
+#[test]
+fn a_slip_in_the_page_is_told_once_with_its_fix() {
+    let sound = spell("power = 1");
+    let unclosed = sound.trim_end_matches(['`', '\n']);
+    for (page, line, fix) in [
+        (format!("{sound}```\nexample:\n    expect power == 2\n```"), 7, "write `rules` after"),
+        (format!("{sound}```\ncast other():\n    power = 2\n```"), 7, "write `rules` after"),
+        (format!("{unclosed}\n\nThat's all.\nHave fun!"), 1, "never closed"),
+        (format!("{unclosed}\n\nAnd then:\n{}", page("rule cost = 1")), 1, "never closed"),
+        (format!("{{\\rtf1\\ansi\n{sound}}}"), 1, "plain text"),
+    ] {
+        assert_told(read(&page), line, &[fix]);
     }
 }
 
