@@ -118,6 +118,7 @@ fn not_a_declaration(begun: &str, span: Span, line: &Line<'_>) -> Mistake {
     let is_setting = line.first().is_some_and(|token| token.kind == Kind::Sign(Sign::Becomes));
     let hint = match meant_declaration(begun) {
         _ if is_setting => format!("write `rule {begun} = …` for a fixed value, or indent this beneath a cast"),
+        _ if ["else", "elif"].contains(&begun) => "line it up with its `if`".into(),
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "a step is indented beneath its `cast`; a note begins with `#`".into(),
     };

@@ -183,6 +183,7 @@ fn a_slip_in_a_declaration_is_told_once_with_its_fix() {
         ("cast bolt(seed = 1):\n    power = seed", "pass", "`--seed`"),
         ("cast bolt():\npower += 1\nif power > 1:\n    power += 2\nstop", "pass", "nothing is indented"),
         ("goal \"big\" = power >= 10", "pass", "make it a measure"),
+        ("else:\n    power = 2", "if n > 1: pass", "line it up with its `if`"),
         ("goal power", "pass", "name in quotes"),
         ("format 2\nsheet well: 0..4", "pass", "update Spellwright"),
     ] {
