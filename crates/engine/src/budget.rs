@@ -179,6 +179,14 @@ mod tests {
     }
 
     #[test]
+    fn a_pass_that_leads_a_costlier_one_is_given_up_sooner() {
+        let mut meter = Meter::leading(&Budget::default());
+        meter.spend(LONGEST_PASS as usize / 50, 0).unwrap();
+        assert_eq!(meter.pace(|| 0.1), Ok(()));
+        assert_eq!(meter.pace(|| 0.05), Err(Stop::Work(LONGEST_PASS / 4)));
+    }
+
+    #[test]
     fn questions_side_by_side_share_the_memory() {
         let part = Budget::new(10, 400).among(4);
         assert_eq!((part.allow(10, 100), part.allow(10, 101)), (Ok(()), Err(Stop::Memory(100))));

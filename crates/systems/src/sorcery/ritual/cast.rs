@@ -10,8 +10,9 @@ use super::{
     charts::Design,
     circle::{Circle, Split},
     effects,
-    machine::{Choice, Edge, Fact, Pauses, Reading, Rite, Ritual, Setup},
+    machine::{Pauses, Ritual, Setup},
     outside::from_within,
+    state::{Choice, Edge, Fact, Reading, Rite},
 };
 use crate::sorcery::{
     Sorcery,

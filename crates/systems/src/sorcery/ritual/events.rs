@@ -5,7 +5,7 @@ use spellwright_kit::{At, Field, Filled, Form, Id, Line, Pick, Result, Scene, To
 use super::{
     cast::Performance,
     circle::{Lender, Split},
-    machine::{Choice, Edge, Rite, Step},
+    state::{Choice, Edge, Rite, Step},
 };
 use crate::sorcery::{
     Sorcery,

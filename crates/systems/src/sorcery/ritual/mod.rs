@@ -9,6 +9,7 @@ mod events;
 pub(super) mod lists;
 mod machine;
 mod outside;
+mod state;
 mod telling;
 
 pub(super) use self::{

@@ -4,7 +4,7 @@ use spellwright_kit::{Cast, Id, Line, Moment, Result, Scene, Tone, Turn};
 
 use super::{
     cast::Performance,
-    machine::{Choice, Rite},
+    state::{Choice, Rite},
 };
 use crate::sorcery::harm;
 

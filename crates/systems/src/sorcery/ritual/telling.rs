@@ -6,7 +6,8 @@ use spellwright_kit::{Ask, At, Cast, Id, Label, Line, Scene, Style, Tone, words}
 use super::{
     cast::Performance,
     circle::Split,
-    machine::{Choice, Edge, Outcome, Reading, Step},
+    machine::Outcome,
+    state::{Choice, Edge, Reading, Step},
 };
 use crate::sorcery::{
     Sorcery,

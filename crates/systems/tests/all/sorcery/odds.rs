@@ -136,3 +136,17 @@ proptest! {
         prop_assert!(plain.mean("complete") + plain.mean("collapsed") >= 1.0 - 1e-12);
     }
 }
+
+#[test]
+fn an_events_cost_does_not_follow_its_bounds() {
+    let flags = "willpower=4 rituals=3 magic_rating=3 difficulty=hard complexity=12 strain_threshold=14";
+    let asked = |event: &str| {
+        let budget = spellwright_engine::Budget::default();
+        let query = spellwright_kit::Query { chance: Some(event.into()), ..query("ritual", flags) };
+        (query.rows(&rules(), &budget).unwrap().swap_remove(0), budget.spent())
+    };
+    let (_, near) = asked("complete and checks <= 100 and strain <= 100");
+    let (row, far) = asked("complete and checks <= 1000000 and strain <= 1000000");
+    close(row.chance.unwrap(), row.mean("complete"));
+    assert!(far <= near, "{far} steps against {near}");
+}
