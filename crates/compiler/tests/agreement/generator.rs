@@ -347,10 +347,10 @@ impl Maker {
         match self.below(if depth == 0 { 5 } else { 15 }) {
             0 | 5 | 6 if self.has_room() => self.roll(depth),
             7 | 8 => {
-                // `highest(roll d6, roll d6)` would be refused, as a slip for `max`.
+                // A bare hand as the number to keep may be refused, as a slip for `max`.
                 let kept = match self.number(inner) {
-                    rolled @ Expr::Roll(_) => call("abs", [rolled]),
-                    kept => kept,
+                    number @ Expr::Number(_) => number,
+                    kept => joined(kept, "+", Expr::Number(0)),
                 };
                 call(self.one_of(&["highest", "lowest"]), [self.hand(inner), kept])
             }
