@@ -15,8 +15,9 @@ pub type Face = (i64, usize);
 pub const MIXES: [(&str, [i64; 2]); 5] =
     [("0", [0, 0]), ("hit", [1, 0]), ("2 edge", [0, 2]), ("hit + edge", [1, 1]), ("-hit", [-1, 0])];
 
+/// Each has a number on some face, since the sum of dice that show only symbols is refused as a slip.
 pub const DICE: [(Name, &[Face]); 4] = [
-    ("boon", &[(0, 0), (0, 1), (0, 1), (0, 2)]),
+    ("boon", &[(1, 0), (0, 1), (0, 1), (0, 2)]),
     ("rune", &[(1, 1), (2, 3), (0, 4)]),
     ("fate", &[(-1, 0), (0, 0), (1, 0)]),
     ("loaded", &[(1, 0), (3, 0), (3, 0)]),
